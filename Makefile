@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/pins.txt
+
+.PHONY: all test lint benchmark pins settings
+
+all: .venv/installed
+	$(BIN)/python -m sensillum run $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python -m mypy
+	$(BIN)/python -m snakefmt --check Snakefile workflow/rules
+	$(BIN)/python -m snakemake --lint
+
+benchmark: .venv/installed-benchmark
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Rewrites config.yaml from the settings model.
+settings: .venv/installed
+	$(BIN)/python -m sensillum.pipeline.settings.template > config.yaml
+
+# Needs uv. Its lock files hold URLs, and this list does not.
+pins:
+	uv pip compile --quiet --universal --all-extras --no-header --no-annotate \
+		--python-version 3.11 pyproject.toml --output-file envs/pins.txt
+
+.venv/installed: pyproject.toml envs/pins.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sensillum needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(INSTALL) --editable '.[$*]'
+	touch $@

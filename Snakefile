@@ -1,0 +1,43 @@
+# sensillum. Settings are in config.yaml; `sensillum figures` lists the targets.
+
+from sensillum.pipeline.catalogue import FIGURES, STUDIES
+from sensillum.pipeline.locations import PACKAGE, REPORT, ROOT
+from sensillum.pipeline.rules import as_inputs, command, one_of, pick, recipe
+from sensillum.pipeline.session import Session
+
+session = Session(workflow.config_settings.configfiles, workflow.config_settings.config)
+settings = session.settings
+DATASETS = settings.datasets()
+ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
+
+
+wildcard_constraints:
+    dataset="[^/]+",
+
+
+rule all:
+    default_target: True
+    input:
+        "results/index.html",
+        "results/claims.csv",
+        expand(
+            "results/discrimination/{dataset}/weights.nc",
+            dataset=DATASETS.get("discrimination", []),
+        ),
+
+
+include: "workflow/rules/discrimination.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+
+
+onstart:
+    session.start()
+
+
+onsuccess:
+    session.succeed()
+
+
+onerror:
+    session.fail()

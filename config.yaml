@@ -1,0 +1,79 @@
+## Every setting, at its default. To change one, remove the "# " before it and before its section.
+## The rest stay commented out, because whatever this file sets overrides a preset.
+## Times are seconds. Paths count from this file's folder.
+
+## Seed of every random choice.
+seed: 0
+
+## Studies to run. Unset, those of the data sets named here or, if there are none, all.
+# studies: null
+
+## Your spike recordings, by name. They replace the simulated antennal lobe.
+# recordings:
+#   NAME:
+##     Start and end of the response, in seconds after stimulus onset.
+#     window: REQUIRED
+##     A table with columns stimulus, trial, neuron, time_s.
+#     path: REQUIRED
+##     Time constant of the alpha kernel.
+#     tau: 0.02
+##     Time between samples of the rate; at most tau. Unset, it is tau / 2.
+#     step: null
+##     none, or sqrt to tame loud neurons.
+#     transform: none
+##     The two stimuli that illustrate the methods. Unset, the first two.
+#     example_pair: null
+##     A table of every trial, silent ones too: stimulus, trial and optionally stop_s.
+#     trial_list: null
+##     When trials ended, in seconds after onset, unless trial_list says.
+#     stop: null
+##     Other headers, such as {stimulus: odour, time: t}.
+#     columns: {}
+##     s, ms or us, for times in the tables. Unset, they must be plausible as seconds.
+#     time_unit: null
+##     Stimuli to keep. Unset, all.
+#     stimuli: null
+##     Trials to keep, such as [1-10, 12]. Unset, all.
+#     trials: null
+##     Neurons to keep. Unset, all.
+#     neurons: null
+##     Whether figures and claims should call these data simulated.
+#     simulated: false
+
+## The built-in recording.
+# simulated_lobe:
+##   Start and end of the response, within -0.5 to 1 s of odour onset.
+#   window: [0.0, 0.5]
+##   Time constant of the alpha kernel.
+#   tau: 0.02
+##   Time between samples of the rate; at most tau. Unset, it is tau / 2.
+#   step: null
+##   none, or sqrt to tame loud neurons.
+#   transform: none
+##   The two stimuli that illustrate the methods. Unset, the first two.
+#   example_pair: null
+##   Number of odours.
+#   odours: 7
+##   Number of neurons.
+#   neurons: 32
+##   Trials of each odour.
+#   trials: 20
+
+## Telling stimuli apart from population spike trains.
+# discrimination:
+##   Decoders to sweep. Claims always use the ones that they are about.
+#   decoders: [unweighted, kl_neuron, kl, area_neuron, area, som, centroid]
+##   held_out, or in_sample as in the publication, which finds differences that are not there.
+#   scoring: held_out
+##   Unset, 1 to 16 and then doubling. The list always ends at all neurons.
+#   population_sizes: null
+##   Seconds from the window's start. Unset, ten. The list always ends at the whole window.
+#   durations: null
+##   Random populations of each size, drawn afresh for each split.
+#   populations: 10
+##   Random splits of the trials into halves.
+#   splits: 10
+##   Shuffles of the labels, for the chance band and the overfitting figure.
+#   shuffles: 20
+##   Random halves of the trials, for the claims' intervals.
+#   half_samples: 40

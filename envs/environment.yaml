@@ -1,0 +1,9 @@
+name: sensillum
+channels:
+  - conda-forge
+dependencies:
+  - python >=3.11
+  - pip
+  - pip:
+      - --constraint pins.txt
+      - ..

@@ -1,0 +1,13 @@
+"""rates.nc to contrasts.nc."""
+
+from sensillum.discrimination.contrasts import contrasts
+from sensillum.pipeline.job import Job, run
+
+
+def main(job: Job) -> None:
+    rates = job.load("rates")["rate"]
+    job.save(contrasts(rates, **job.settings, threads=job.threads, progress=job.label))
+
+
+if __name__ == "__main__":
+    run(main)

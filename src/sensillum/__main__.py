@@ -1,0 +1,5 @@
+"""``python -m sensillum``."""
+
+from sensillum.pipeline.cli import main
+
+main(prog_name="sensillum")

@@ -1,0 +1,18 @@
+"""The decorator for hot loops."""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first use, cache on disk, and let other threads run meanwhile.
+
+    Kernels that call each other must share a file: numba's cache does not notice an edit to a
+    callee in another one, and would return the old numbers.
+    """
+    return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))

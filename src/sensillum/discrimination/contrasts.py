@@ -1,0 +1,127 @@
+"""The quantities that the publication's claims rest on, with standard errors.
+
+All are held out and averaged over stimulus pairs. Standard errors are the spread over random
+halves of the trials: a bootstrap would repeat trials, and a trial lies at distance 0 from itself.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import xarray as xr
+
+from sensillum.arrays import Floats
+from sensillum.discrimination import options
+from sensillum.discrimination.axes import window_of
+from sensillum.discrimination.design import draw_halves
+from sensillum.discrimination.options import CHANCE, DISTANCE_DECODERS, SMALL_POPULATION
+from sensillum.discrimination.profiles import NEURON_WEIGHTINGS, fit_weights
+from sensillum.discrimination.responses import FEWEST_TRIALS, Responses
+from sensillum.discrimination.sweeps import sweep
+from sensillum.labels import described
+from sensillum.parallel import thread_map
+from sensillum.seeding import child_seed, stream
+
+EARLY = 0.2
+LEADING_SHARE = 6 / 16
+FEWEST_NEURONS_TO_RANK = 5
+
+
+def contrasts(
+    rates: xr.DataArray,
+    *,
+    populations: int = options.POPULATIONS,
+    splits: int = options.SPLITS,
+    half_samples: int = options.HALF_SAMPLES,
+    seed: int = 0,
+    threads: int = 1,
+    progress: str | None = None,
+) -> xr.Dataset:
+    """Measure each quantity on all trials (sample 0) and on each half-sample.
+
+    Half-samples get one split each, which can only widen the intervals. There are none unless
+    every stimulus has 8 trials.
+
+    Returns
+    -------
+    xarray.Dataset
+        Along ``sample``: ``error``, the mean over populations of 1 to 16 neurons; ``early_gain``
+        and ``whole_gain``, chance minus the error of 10 neurons by 200 ms and by the window's end;
+        and ``leading_share``, the share of the weight that 6 in 16 neurons carry when they are
+        ranked on other trials. What the data cannot give is NaN.
+    """
+    responses = Responses.of(rates)
+    if min(map(len, responses.trials.values())) < 2 * FEWEST_TRIALS:
+        half_samples = 0
+
+    def measure(sample: int) -> tuple[Floats, ...]:
+        own_seed = child_seed(seed, "contrasts", sample)
+        kept, own_splits, own_populations = responses.rates, splits, populations
+        if sample:
+            rng = stream(seed, "half-sample", sample)
+            halves = [rng.choice(t, len(t) // 2, replace=False) for t in responses.trials.values()]
+            kept = kept.isel(trial=np.concatenate(halves))
+            own_splits, own_populations = 1, populations * splits
+        errors = _errors(kept, own_populations, own_splits, own_seed)
+        return *errors, _leading_share(kept, own_splits, own_seed)
+
+    measured = thread_map(measure, range(half_samples + 1), threads, progress)
+    error, early, whole, share = map(np.array, zip(*measured, strict=True))
+    by_decoder = ("sample", "decoder")
+    return xr.Dataset(
+        {
+            "error": described(by_decoder, error, "error, mean over sizes up to 16"),
+            "early_gain": described(by_decoder, early, "chance minus error, by 200 ms"),
+            "whole_gain": described(by_decoder, whole, "chance minus error, whole window"),
+            "leading_share": described(("sample", "weighting"), share, "leading neurons' weight"),
+        },
+        coords={
+            "decoder": described("decoder", DISTANCE_DECODERS, "decoder"),
+            "weighting": described("weighting", NEURON_WEIGHTINGS, "source of neurons' weights"),
+        },
+    )
+
+
+def _errors(
+    rates: xr.DataArray, populations: int, splits: int, seed: int
+) -> tuple[Floats, Floats, Floats]:
+    start, whole = window_of(rates)
+    # A plateau needs the onset, a sample by 200 ms, and as long again after that.
+    shows_plateau = start <= 0 < rates["time"].where(rates["time"] <= EARLY).max() and (
+        start + whole >= 2 * EARLY - 1e-9
+    )
+    largest = min(SMALL_POPULATION, rates.sizes["neuron"])
+    error = sweep(
+        rates,
+        decoders=DISTANCE_DECODERS,
+        population_sizes=range(1, largest + 1),
+        durations=[EARLY - start, whole] if shows_plateau else [whole],
+        populations=populations,
+        splits=splits,
+        seed=seed,
+    )["error"].mean("pair")
+    gain = CHANCE - error.sel(population_size=min(options.TYPICAL_POPULATION, largest)).to_numpy()
+    early = gain[:, 0] if shows_plateau else np.full(len(gain), np.nan)
+    return error.isel(duration=-1).mean("population_size").to_numpy(), early, gain[:, -1]
+
+
+def _leading_share(rates: xr.DataArray, splits: int, seed: int) -> Floats:
+    size = min(SMALL_POPULATION, rates.sizes["neuron"])
+    if size < FEWEST_NEURONS_TO_RANK:
+        return np.full(len(NEURON_WEIGHTINGS), np.nan)
+    leaders = round(LEADING_SHARE * size)
+    responses = Responses.of(rates)
+    shares = []
+    for names in responses.pairs:
+        whole = responses.pair(names)
+        for split in range(splits):
+            neurons = stream(seed, "leaders", split, *names).permutation(len(whole.rates))[:size]
+            pair = replace(whole, rates=whole.rates[neurons])
+            one, other = (
+                fit_weights(pair, half, seed)[1] for half in draw_halves(seed, split, pair)
+            )
+            for ranking, weights in ((one, other), (other, one)):
+                # With no weight at all, no neuron leads.
+                weights = np.where(weights.any(axis=1, keepdims=True), weights, 1)
+                top = np.argsort(-ranking, axis=1, kind="stable")[:, :leaders]
+                shares.append(np.take_along_axis(weights, top, 1).sum(axis=1) / weights.sum(axis=1))
+    return np.asarray(np.mean(shares, axis=0))

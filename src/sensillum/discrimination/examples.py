@@ -1,0 +1,162 @@
+"""One stimulus pair worked through step by step, to illustrate the methods."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from sensillum.arrays import Floats, Integers
+from sensillum.discrimination.axes import window_of
+from sensillum.discrimination.design import draw_comparisons, draw_halves
+from sensillum.discrimination.options import SMALL_POPULATION
+from sensillum.discrimination.profiles import NEURON_WEIGHTINGS, fit_weights, som_nodes
+from sensillum.discrimination.responses import Pair, Responses
+from sensillum.discrimination.scoring import roc, same_different_error
+from sensillum.discrimination.weights import bin_count, divergences, kl_weights
+from sensillum.errors import InputError, suggestion
+from sensillum.labels import described
+from sensillum.seeding import stream
+from sensillum.spikes.recording import Recording
+
+RASTER_TRIALS = 8
+
+Variables = dict[str, xr.Variable]
+
+
+def worked_example(
+    recording: Recording, rates: xr.DataArray, stimuli: Sequence[str] | None = None, seed: int = 0
+) -> xr.Dataset:
+    """Follow two stimuli, by default the first two, through both methods.
+
+    Up to 16 neurons are drawn at random. The distance method is shown in sample, on three of
+    their dimensions picked for high, middling and low divergence. The SOM uses all their
+    dimensions, and is tested on held-out trials.
+    """
+    neurons = stream(seed, "example").permutation(rates.sizes["neuron"])[:SMALL_POPULATION]
+    neurons.sort()
+    responses = Responses.of(rates.isel(neuron=neurons))
+    first, second = stimuli or responses.pairs[0]
+    for name in {first, second} - responses.trials.keys():
+        hint = suggestion(name, responses.trials)
+        raise InputError(f"example_pair: the data have no stimulus {name!r}. {hint}")
+    pair = responses.pair((first, second))
+    units = rates.attrs["units"]
+
+    kl, _ = divergences(pair.rates, *pair.trials)
+    neuron, sample = _three_dimensions(kl)
+    shown = np.array([responses.trials[name][: _raster_rows(pair)] for name in pair.names])
+    start, length = window_of(rates)
+    return xr.Dataset(
+        {
+            **_raster(recording, shown, neurons[neuron], (start, start + length)),
+            "trace": described(
+                ("axis", "time", "stimulus", "row"),
+                np.stack([pair.rates[neuron][..., t[: shown.shape[1]]] for t in pair.trials], 2),
+                rates.attrs["long_name"],
+                units,
+            ),
+            **_distance_method(pair, pair.rates[neuron, sample], kl[neuron, sample], seed, units),
+            **_som_method(pair, seed, units),
+            **_neuron_scores(pair, seed),
+        },
+        coords={
+            "stimulus": described("stimulus", pair.names, "stimulus"),
+            "neuron": responses.rates["neuron"],
+            "time": rates["time"],
+            "axis": described("axis", ["X", "Y", "Z"], "illustrated dimension"),
+            "axis_neuron": described("axis", responses.rates["neuron"][neuron], "its neuron"),
+            "axis_time": described("axis", rates["time"][sample], "its time", "s"),
+        },
+        attrs={"window": [start, start + length]},
+    )
+
+
+def _raster_rows(pair: Pair) -> int:
+    return min(RASTER_TRIALS, *map(len, pair.trials))
+
+
+def _three_dimensions(kl: Floats) -> tuple[Integers, Integers]:
+    """Among each neuron's best moments, pick the highest, median and lowest divergence."""
+    samples = np.argsort(-kl, axis=1, kind="stable")[:, : math.ceil(3 / len(kl))]
+    neurons = np.repeat(np.arange(len(kl)), samples.shape[1])
+    ranked = np.argsort(-kl[neurons, samples.ravel()], kind="stable")
+    picked = ranked[[0, len(ranked) // 2, -1]]
+    return neurons[picked], samples.ravel()[picked]
+
+
+def _raster(
+    recording: Recording, trials: Integers, neurons: Integers, window: tuple[float, float]
+) -> Variables:
+    spikes = [
+        (axis, stimulus, row, time)
+        for axis, neuron in enumerate(neurons)
+        for (stimulus, row), trial in np.ndenumerate(trials)
+        for time in recording.train(int(trial), int(neuron))
+        if window[0] <= time <= window[1]
+    ]
+    axis, stimulus, row, time = np.reshape(spikes, (-1, 4)).T
+    return {
+        "spike_axis": described("spike", axis.astype(int), "position of the spike's axis"),
+        "spike_stimulus": described("spike", stimulus.astype(int), "position of its stimulus"),
+        "spike_row": described("spike", row.astype(int), "position of its trial"),
+        "spike_time": described("spike", time, "spike time after stimulus onset", "s"),
+    }
+
+
+def _distance_method(pair: Pair, points: Floats, kl: Floats, seed: int, units: str) -> Variables:
+    weights = kl_weights(kl)
+    spaces = np.stack([points, points * weights[:, None]])
+    compared = draw_comparisons(seed, 0, pair.trials)
+    distances = np.linalg.norm(spaces[..., compared.first] - spaces[..., compared.second], axis=1)
+    within, between = distances[:, : compared.within], distances[:, compared.within :]
+    false_alarm, hit = np.stack([roc(*kinds) for kinds in zip(within, between, strict=True)], 1)
+    best = same_different_error(within.copy(), between.copy(), "in_sample")
+    edges = [np.histogram_bin_edges(row, bin_count(*map(len, pair.trials))) for row in points]
+    shares = [
+        [np.histogram(row[trials], bins)[0] / len(trials) for trials in pair.trials]
+        for row, bins in zip(points, edges, strict=True)
+    ]
+    stimulus_of = np.repeat([0, 1], [len(trials) for trials in pair.trials])
+    return {
+        "space": described("space", ["unweighted", "weighted"], "response space"),
+        "point": described(("space", "axis", "trial"), spaces, "response", units),
+        "point_stimulus": described("trial", stimulus_of, "position of the trial's stimulus"),
+        "within": described(("space", "same"), within, "distance, same stimulus", units),
+        "between": described(("space", "different"), between, "distance, other stimulus", units),
+        "false_alarm": described(("space", "threshold"), false_alarm, "false-alarm rate"),
+        "hit": described(("space", "threshold"), hit, "hit rate"),
+        "in_sample_error": described("space", best, "least error over thresholds, in sample"),
+        "bin_edge": described(("axis", "edge"), edges, "histogram edge", units),
+        "bin_share": described(("axis", "stimulus", "bin"), shares, "share of trials"),
+        "divergence": described("axis", kl, "Kullback-Leibler divergence", "nat"),
+        "axis_weight": described("axis", weights, "weight among the three dimensions"),
+    }
+
+
+def _som_method(pair: Pair, seed: int, units: str) -> Variables:
+    training, test = draw_halves(seed, 0, pair)
+    nodes = som_nodes(pair, training, seed)
+    distance = np.sqrt([((pair.rates - node[..., None]) ** 2).sum(axis=(0, 1)) for node in nodes])
+    wins_0 = (1 + np.sign(distance[1] - distance[0])) / 2
+    if wins_0[training[0]].sum() < wins_0[training[1]].sum():
+        nodes, distance, wins_0 = nodes[::-1], distance[::-1], 1 - wins_0
+    counts = np.array([[wins_0[trials].sum(), (1 - wins_0[trials]).sum()] for trials in test])
+    return {
+        "node_weight": described(("node", "neuron", "time"), nodes, "SOM weight", units),
+        "node_distance": described(
+            ("node", "stimulus", "test"), distance[:, np.array(test)], "distance to node", units
+        ),
+        "node_wins": described(("stimulus", "node"), counts, "test trials won, ties shared"),
+        "som_error": described((), 1 - np.trace(counts) / counts.sum(), "held-out error"),
+    }
+
+
+def _neuron_scores(pair: Pair, seed: int) -> Variables:
+    _, weights = fit_weights(pair, pair.trials, seed)
+    spread = weights.std(axis=1, keepdims=True)
+    scores = (weights - weights.mean(axis=1, keepdims=True)) / np.where(spread > 1e-12, spread, 1)
+    return {
+        "decoder": described("decoder", NEURON_WEIGHTINGS, "decoder"),
+        "weight_score": described(("decoder", "neuron"), scores, "neuron's weight, z-scored"),
+    }

@@ -1,0 +1,96 @@
+"""Rates grouped by stimulus, checked once for every analysis."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import xarray as xr
+
+from sensillum.arrays import Floats, Integers
+from sensillum.errors import InputError, listing
+from sensillum.labels import described, in_natural_order
+
+FEWEST_TRIALS = 4
+MOST_TRIALS = 2000
+MOST_STIMULI = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """The responses to two stimuli.
+
+    Attributes
+    ----------
+    rates : (neuron, time, trial)
+        Trials come last, because every kernel works on one dimension at a time.
+    trials
+        Each stimulus's positions along that last axis.
+    """
+
+    names: tuple[str, str]
+    rates: Floats
+    trials: tuple[Integers, Integers]
+
+
+@dataclass(frozen=True, eq=False)
+class Responses:
+    """Rates (trial, neuron, time), and which trials belong to each stimulus."""
+
+    rates: xr.DataArray
+    trials: dict[str, Integers]
+
+    @classmethod
+    def of(cls, rates: xr.DataArray) -> Self:
+        """Group rates by their coordinate ``stimulus``, refusing what cannot be analysed."""
+        if set(rates.dims) != {"trial", "neuron", "time"} or not (
+            {"stimulus", "time"} <= set(rates.coords) and rates.size
+        ):
+            raise InputError(
+                "rates need non-empty dimensions (trial, neuron, time) and the coordinates "
+                "stimulus(trial) and time, as sensillum.spikes.convolve returns them."
+            )
+        if not np.isfinite(rates.to_numpy()).all():
+            raise InputError("rates contain NaN or infinity. Drop those trials or neurons.")
+        labels = rates["stimulus"].to_numpy().astype(str)
+        trials: dict[str, Integers] = {
+            name: np.flatnonzero(labels == name) for name in in_natural_order(labels).tolist()
+        }
+        _check_counts({name: len(positions) for name, positions in trials.items()})
+        return cls(rates.transpose("trial", "neuron", "time"), trials)
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return list(itertools.combinations(self.trials, 2))
+
+    def pair(self, names: tuple[str, str]) -> Pair:
+        first, second = (self.trials[name] for name in names)
+        rates = self.rates.to_numpy()[np.concatenate([first, second])].transpose(1, 2, 0)
+        positions = np.arange(len(first)), len(first) + np.arange(len(second))
+        return Pair(names, np.ascontiguousarray(rates, dtype=float), positions)
+
+    def pair_coordinates(self) -> dict[str, xr.Variable]:
+        first, second = zip(*self.pairs, strict=True)
+        return {
+            "pair": described("pair", [" vs ".join(pair) for pair in self.pairs], "stimulus pair"),
+            "stimulus_a": described("pair", list(first), "first stimulus of the pair"),
+            "stimulus_b": described("pair", list(second), "second stimulus of the pair"),
+        }
+
+
+def _check_counts(counts: dict[str, int]) -> None:
+    if len(counts) < 2:
+        raise InputError(
+            f"There is only one stimulus, {listing(map(repr, counts))}, and discrimination needs "
+            "two. Check the stimulus column and stimuli."
+        )
+    if few := [f"{name!r} has {count}" for name, count in counts.items() if count < FEWEST_TRIALS]:
+        raise InputError(
+            f"Too few trials: {listing(few)}, and each stimulus needs {FEWEST_TRIALS}. "
+            "List the others under stimuli."
+        )
+    if len(counts) > MOST_STIMULI or max(counts.values()) > MOST_TRIALS:
+        raise InputError(
+            f"{len(counts)} stimuli with up to {max(counts.values())} trials each are past the "
+            f"limit of {MOST_STIMULI} stimuli and {MOST_TRIALS} trials. Select stimuli or trials."
+        )

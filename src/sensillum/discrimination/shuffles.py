@@ -1,0 +1,96 @@
+"""What each decoder and scoring finds when the labels mean nothing."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
+import xarray as xr
+from scipy.special import stdtrit
+
+from sensillum.arrays import Floats
+from sensillum.discrimination import options
+from sensillum.discrimination.axes import checked_sizes, window_of
+from sensillum.discrimination.options import CLASSIFIERS, Decoder, Scoring
+from sensillum.discrimination.sweeps import sweep
+from sensillum.errors import InputError
+from sensillum.labels import described
+from sensillum.parallel import thread_map
+from sensillum.seeding import child_seed, stream
+
+# Fewer splits than the true labels get: far quicker, and the chance band can only widen.
+SPLITS_PER_SHUFFLE = 2
+
+
+def controls(
+    rates: xr.DataArray,
+    *,
+    decoders: Sequence[Decoder] = options.DECODERS,
+    population_sizes: Sequence[int] | None = None,
+    populations: int = options.POPULATIONS,
+    splits: int = options.SPLITS,
+    shuffles: int = options.SHUFFLES,
+    seed: int = 0,
+    threads: int = 1,
+    progress: str | None = None,
+) -> xr.Dataset:
+    """Score the whole window both ways, with true labels and with labels shuffled over trials.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``error(labels, scoring, decoder, population_size)``, the mean over stimulus pairs and
+        shuffles; ``optimism``, held-out minus in-sample; and ``chance_low`` and ``chance_high``,
+        the range in which 95% of shuffles are expected. Classifiers have no in-sample error.
+    """
+    if shuffles < 2:
+        raise InputError("shuffles must be at least 2.")
+    scorings: tuple[Scoring, ...] = get_args(Scoring)
+    decoders = list(dict.fromkeys(decoders))
+    sizes = checked_sizes(rates.sizes["neuron"], population_sizes)
+
+    def mean_error(job: tuple[int | None, Scoring]) -> Floats:
+        shuffle, scoring = job
+        labelled, repeats, own_seed = rates, splits, seed
+        if shuffle is not None:
+            labels = stream(seed, "shuffle", shuffle).permutation(rates["stimulus"].to_numpy())
+            labelled = rates.assign_coords(stimulus=("trial", labels))
+            repeats, own_seed = min(splits, SPLITS_PER_SHUFFLE), child_seed(seed, "sweep", shuffle)
+        scored = [name for name in decoders if scoring == "held_out" or name not in CLASSIFIERS]
+        if not scored:
+            return np.full((len(decoders), len(sizes)), np.nan)
+        error = sweep(
+            labelled,
+            decoders=scored,
+            population_sizes=sizes.tolist(),
+            durations=[window_of(rates)[1]],
+            populations=populations,
+            splits=repeats,
+            scoring=scoring,
+            seed=own_seed,
+        )["error"]
+        return error.mean(["pair", "duration"]).reindex(decoder=decoders).to_numpy()
+
+    jobs = [(shuffle, scoring) for shuffle in [None, *range(shuffles)] for scoring in scorings]
+    errors = np.reshape(
+        thread_map(mean_error, jobs, threads, progress), (-1, 2, len(decoders), len(sizes))
+    )
+    true, shuffled = errors[0], errors[1:]
+    means = np.stack([true, shuffled.mean(axis=0)])
+    reach = stdtrit(shuffles - 1, 0.975) * shuffled.std(axis=0, ddof=1) * np.sqrt(1 + 1 / shuffles)
+    curves = ("decoder", "population_size")
+    return xr.Dataset(
+        {
+            "error": described(("labels", "scoring", *curves), means, "error, mean over pairs"),
+            "optimism": described(
+                ("labels", *curves), means[:, 0] - means[:, 1], "held-out minus in-sample error"
+            ),
+            "chance_low": described(("scoring", *curves), means[1] - reach, "chance, lower limit"),
+            "chance_high": described(("scoring", *curves), means[1] + reach, "chance, upper limit"),
+        },
+        coords={
+            "labels": described("labels", ["true", "shuffled"], "stimulus labels"),
+            "scoring": described("scoring", scorings, "scoring"),
+            "decoder": described("decoder", decoders, "decoder"),
+            "population_size": described("population_size", sizes, "neurons in the population"),
+        },
+    )

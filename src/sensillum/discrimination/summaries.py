@@ -1,0 +1,64 @@
+"""Numbers that sum up an error curve."""
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize_scalar
+
+from sensillum.discrimination.options import CHANCE, RELIABLE_ERROR
+
+
+def neurons_needed(sizes: ArrayLike, errors: ArrayLike) -> float:
+    """Return the size at which the error first falls to 0.05, interpolated, or NaN if never.
+
+    If the smallest size already reaches it, that size is returned: an upper bound.
+
+    >>> round(neurons_needed([1, 2, 4], [0.3, 0.1, 0.0]), 6)
+    3.0
+    """
+    size, error = np.asarray(sizes, dtype=float), np.asarray(errors, dtype=float)
+    reached = np.flatnonzero(error <= RELIABLE_ERROR)
+    if not len(reached):
+        return np.nan
+    around = [reached[0], max(reached[0] - 1, 0)]
+    return float(np.interp(RELIABLE_ERROR, error[around], size[around]))
+
+
+def slope(sizes: ArrayLike, errors: ArrayLike) -> float:
+    """Return s in the least-squares fit of 0.5 · exp(−s · size); infinite if no error is made.
+
+    >>> round(slope([1, 2, 3], 0.5 * np.exp(-0.3 * np.array([1, 2, 3]))), 6)
+    0.3
+    """
+    size, error = np.asarray(sizes, dtype=float), np.asarray(errors, dtype=float)
+    if not error.any():
+        return np.inf
+
+    def misfit(rate: float) -> float:
+        return float(np.sum((CHANCE * np.exp(-rate * size) - error) ** 2))
+
+    # The misfit can have several minima, so a coarse search brackets the best one first.
+    grid = np.concatenate([-np.geomspace(1, 1e-3, 20) / size.max(), np.geomspace(1e-7, 40, 120)])
+    best = int(np.argmin([misfit(rate) for rate in grid]))
+    bounds = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
+    return float(minimize_scalar(misfit, bounds=bounds, options={"xatol": 1e-10}).x)
+
+
+def summarise(swept: xr.Dataset) -> xr.Dataset:
+    """Reduce a sweep to ``mean_error`` over pairs, and its ``neurons_needed`` and ``slope``."""
+    mean = swept["error"].mean("pair")
+    summary = xr.Dataset({"mean_error": mean})
+    summary["mean_error"].attrs = {"units": "1", "long_name": "error, mean over stimulus pairs"}
+    for measure, long_name in (
+        (neurons_needed, "neurons needed for a mean error of 0.05; NaN if not reached"),
+        (slope, "fall of the log error per neuron"),
+    ):
+        values = xr.apply_ufunc(
+            measure,
+            mean["population_size"],
+            mean,
+            input_core_dims=[["population_size"]] * 2,
+            vectorize=True,
+        )
+        summary[measure.__name__] = values.dims, values.data, {"units": "1", "long_name": long_name}
+    return summary

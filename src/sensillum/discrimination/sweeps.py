@@ -1,0 +1,204 @@
+"""Errors of every decoder for every stimulus pair, population size and duration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+import xarray as xr
+
+from sensillum.arrays import Floats, Integers
+from sensillum.discrimination import design, options
+from sensillum.discrimination.axes import checked_durations, checked_sizes
+from sensillum.discrimination.classifiers import classification_errors
+from sensillum.discrimination.design import Half, Populations
+from sensillum.discrimination.distances import WeightedDistances
+from sensillum.discrimination.options import CLASSIFIERS, DECODERS, Decoder, Scoring
+from sensillum.discrimination.responses import Pair, Responses
+from sensillum.discrimination.scoring import same_different_error
+from sensillum.errors import InputError, suggestion
+from sensillum.labels import described
+from sensillum.parallel import thread_map
+
+# Distances are made and scored in batches that stay in the processor's cache.
+BATCH_VALUES = 200_000
+
+
+def sweep(
+    rates: xr.DataArray,
+    *,
+    decoders: Sequence[Decoder] = DECODERS,
+    population_sizes: Sequence[int] | None = None,
+    durations: Sequence[float] | None = None,
+    populations: int = options.POPULATIONS,
+    splits: int = options.SPLITS,
+    scoring: Scoring = options.SCORING,
+    seed: int = 0,
+    threads: int = 1,
+    progress: str | None = None,
+) -> xr.Dataset:
+    """Measure how well each pair of stimuli can be told apart.
+
+    The five distance decoders (Marsat, Daly and Drew, Frontiers in Neuroscience, 2023) judge two
+    trials same or different; ``som`` and ``centroid`` classify one trial, an easier task. Chance
+    is 0.5 for both. A pair's numbers depend on the seed and its own trials alone.
+
+    Parameters
+    ----------
+    rates : (trial, neuron, time)
+        With the coordinate ``stimulus(trial)``, and at least 4 trials of each stimulus.
+    population_sizes
+        By default 1 to 16, then doubling up to all neurons.
+    durations
+        Seconds from the window's start. By default ten, ending at the whole window.
+    populations, splits
+        Each split of the trials into halves gets this many fresh populations of each size.
+    scoring
+        ``"in_sample"`` fits and scores the distance decoders on the same trials, as the
+        publication does, and finds differences that are not there. Classifiers are always
+        held out.
+    progress
+        A label for a progress bar, if one is wanted.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``error(decoder, pair, population_size, duration)``, with ``task(decoder)`` and
+        ``scoring(decoder)``.
+
+    Examples
+    --------
+    >>> from sensillum.spikes import convolve, simulate_antennal_lobe
+    >>> rates = convolve(simulate_antennal_lobe(np.random.default_rng(0), odours=3), (0, 0.5))
+    >>> sweep(rates, decoders=["kl"], population_sizes=[1, 8], splits=2).error.shape
+    (1, 3, 2, 10)
+    """
+    responses = Responses.of(rates)
+    _check_options(decoders, scoring, populations, splits)
+    decoders = list(dict.fromkeys(decoders))
+    neurons = rates.sizes["neuron"]
+    sizes = checked_sizes(neurons, population_sizes)
+    seconds, samples = checked_durations(rates, durations)
+    distinct_samples, duration_of = np.unique(samples, return_inverse=True)
+    drawn = [design.draw_populations(seed, i, neurons, sizes, populations) for i in range(splits)]
+    plan = _Plan(decoders, drawn, distinct_samples, scoring, seed)
+
+    errors = thread_map(
+        lambda names: plan.errors(responses.pair(names)), responses.pairs, threads, progress
+    )
+    classifies = np.isin(decoders, CLASSIFIERS)
+    return xr.Dataset(
+        {
+            "error": described(
+                ("decoder", "pair", "population_size", "duration"),
+                np.stack(errors, axis=1)[..., duration_of],
+                "error probability",
+            )
+        },
+        coords={
+            "decoder": described("decoder", decoders, "decoder"),
+            "task": described(
+                "decoder", np.where(classifies, "classification", "same/different"), "task"
+            ),
+            "scoring": described("decoder", np.where(classifies, "held_out", scoring), "scoring"),
+            **responses.pair_coordinates(),
+            "population_size": described("population_size", sizes, "neurons in the population"),
+            "duration": described("duration", seconds, "time from the window's start", "s"),
+        },
+    )
+
+
+def _check_options(decoders: Sequence[str], scoring: str, populations: int, splits: int) -> None:
+    if isinstance(decoders, str) or not len(decoders):
+        raise InputError("decoders must be a list of names, such as ['kl'].")
+    for name in set(decoders) - set(DECODERS):
+        raise InputError(f"decoders: there is no {name!r}. {suggestion(name, DECODERS)}")
+    if scoring not in get_args(Scoring):
+        raise InputError(f"scoring: {suggestion(scoring, get_args(Scoring))}")
+    if min(populations, splits) < 1:
+        raise InputError("populations and splits must be at least 1.")
+
+
+@dataclass(frozen=True, eq=False)
+class _Plan:
+    """What every stimulus pair shares. Errors are arrays (decoder, size, duration)."""
+
+    decoders: list[Decoder]
+    populations_by_split: list[list[Populations]]
+    durations: Integers
+    scoring: Scoring
+    seed: int
+
+    def errors(self, pair: Pair) -> Floats:
+        by_distance = [name for name in self.decoders if name not in CLASSIFIERS]
+        found: dict[Decoder, Floats] = {}
+        if by_distance:
+            score = self._held_out if self.scoring == "held_out" else self._in_sample
+            found.update(zip(by_distance, score(pair, by_distance), strict=True))
+        if len(by_distance) < len(self.decoders):
+            found.update(zip(CLASSIFIERS, self._classified(pair), strict=True))
+        return np.stack([found[name] for name in self.decoders])
+
+    def _held_out(self, pair: Pair, decoders: list[Decoder]) -> Floats:
+        folds = []
+        for split, groups in enumerate(self.populations_by_split):
+            halves = design.draw_halves(self.seed, split, pair)
+            for training, test in (halves, halves[::-1]):
+                folds.append(self._fold(pair, decoders, groups, training, test, split))
+        return np.asarray(np.mean(folds, axis=0))
+
+    def _in_sample(self, pair: Pair, decoders: list[Decoder]) -> Floats:
+        # With no halves to draw, splits differ only in their populations.
+        groups = [
+            alike[0]
+            if alike[0].sizes[-1] == len(pair.rates)
+            else Populations(np.concatenate([group.orders for group in alike]), alike[0].sizes)
+            for alike in zip(*self.populations_by_split, strict=True)
+        ]
+        return self._fold(pair, decoders, groups, pair.trials, pair.trials, split=0)
+
+    def _fold(
+        self,
+        pair: Pair,
+        decoders: list[Decoder],
+        groups: list[Populations],
+        training: Half,
+        test: Half,
+        split: int,
+    ) -> Floats:
+        compared = design.draw_comparisons(self.seed, split, test)
+        distances = WeightedDistances(
+            pair.rates, training, compared, decoders, groups, self.durations
+        )
+
+        def mean_errors(decoder: Decoder, group: Populations) -> Floats:
+            orders = max(1, BATCH_VALUES // (len(group.sizes) * len(compared.first)))
+            total = np.zeros(len(group.sizes))
+            for first in range(0, len(group.orders), orders):
+                batch = Populations(group.orders[first : first + orders], group.sizes)
+                rows = distances.squared(decoder, batch).reshape(-1, len(compared.first))
+                within, between = rows[:, : compared.within], rows[:, compared.within :]
+                errors = same_different_error(within, between, self.scoring)
+                total += errors.reshape(-1, len(total)).sum(axis=0)
+            return total / len(group.orders)
+
+        by_duration = []
+        for samples in self.durations:
+            distances.extend_to(int(samples))
+            by_duration.append(
+                [
+                    np.concatenate([mean_errors(name, group) for group in groups])
+                    for name in decoders
+                ]
+            )
+        return np.moveaxis(np.array(by_duration), 0, -1)
+
+    def _classified(self, pair: Pair) -> Floats:
+        by_split = []
+        for split, groups in enumerate(self.populations_by_split):
+            one, other = design.draw_halves(self.seed, split, pair)
+            rates = pair.rates.take(np.concatenate([*one, *other]), axis=2)
+            starts = design.draw_som_starts(self.seed, split, pair, rates.shape[2] // 2)
+            errors = [classification_errors(rates, starts, *g, self.durations) for g in groups]
+            by_split.append(np.concatenate(errors, axis=1))
+        return np.asarray(np.mean(by_split, axis=0))

@@ -1,0 +1,1 @@
+"""Drawing of finished results, one module per figure."""

@@ -1,0 +1,94 @@
+"""One look for every figure: journal width, in colours that suit colour-blind readers."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase, SubFigure
+
+WIDTH = 7.2
+
+# Okabe and Ito's palette.
+BLUE = "#0072B2"
+VERMILION = "#D55E00"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+SKY = "#56B4E9"
+PURPLE = "#CC79A7"
+BLACK = "#000000"
+GREY = "#767676"
+PALE = "#DDDDDD"
+
+_SETTINGS = {
+    "font.size": 7,
+    "axes.titlesize": 7.5,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 3,
+    "grid.color": PALE,
+    "grid.linewidth": 0.5,
+    "figure.constrained_layout.wspace": 0.05,
+    "legend.frameon": False,
+    "savefig.dpi": 300,
+    "pdf.fonttype": 42,
+    # A user's label may hold dollar signs.
+    "text.parse_math": False,
+}
+
+
+def styled() -> AbstractContextManager[None]:
+    """Apply the style, whatever the user's own matplotlib settings."""
+    return matplotlib.style.context(["default", _SETTINGS])
+
+
+def new_figure(height: float) -> Figure:
+    return Figure(figsize=(WIDTH, height), layout="constrained")
+
+
+def split(
+    figure: FigureBase, *, rows: Sequence[float] = (1,), columns: Sequence[float] = (1,)
+) -> list[SubFigure]:
+    """Divide a figure into groups of panels, with these relative heights and widths."""
+    parts = figure.subfigures(
+        len(rows), len(columns), squeeze=False, height_ratios=rows, width_ratios=columns
+    )
+    return list(parts.flat)
+
+
+def letter(panel: Axes | FigureBase, text: str) -> None:
+    """Head a panel, or a group of panels, with its letter and title."""
+    look: dict[str, Any] = {"fontweight": "bold", "fontsize": 8}
+    if isinstance(panel, Axes):
+        panel.set_title(text, loc="left", **look)
+    else:
+        panel.suptitle(text, x=0.01, ha="left", **look)
+
+
+def short(label: object, most: int = 22) -> str:
+    """Fit a user's label on one line, keeping both ends, where labels tend to differ."""
+    text = " ".join(str(label).split())
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+
+
+def label_source(figure: Figure, dataset: str, evidence: str) -> None:
+    """Say on the figure itself whose data it shows, and whether they are simulated."""
+    figure.supxlabel(
+        f"{evidence.capitalize()} data: {dataset}", x=0.995, ha="right", size=6.5, color=GREY
+    )
+
+
+def save(figure: Figure, path: Path, kind: str) -> None:
+    """Save without a date, so that the same results give the same file."""
+    figure.savefig(path, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None)
+    # Further formats then get the same layout, and sooner.
+    figure.set_layout_engine("none")

@@ -1,0 +1,31 @@
+"""Threads and progress for independent pieces of work."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it can be limited)
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def tracked(items: Iterable[Item], total: int, label: str | None) -> Iterator[Item]:
+    """Show a labelled progress bar once the work has taken a few seconds."""
+    interval = 0.2 if sys.stderr.isatty() else 10
+    yield from tqdm(items, label, total, delay=3, mininterval=interval, disable=label is None)
+
+
+def thread_map(
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int, progress: str | None = None
+) -> list[Result]:
+    """Apply `work` to each item, in order.
+
+    BLAS is held to one thread, so that its rounding does not depend on the thread count.
+    """
+    with ThreadpoolController().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+        results = pool.map(work, items) if threads > 1 else map(work, items)
+        return list(tracked(results, len(items), progress))

@@ -1,0 +1,106 @@
+"""Claims of a source, their verdicts, and the findings of one data set."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Literal, NamedTuple, Self
+
+from scipy.special import stdtrit
+
+Verdict = Literal["holds", "partly", "fails", "untestable"]
+
+
+class Interval(NamedTuple):
+    """An estimate and its 95% interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, estimate: float, standard_error: float, repeats: int) -> Self:
+        """Return Student's interval, for a standard error taken from this many repeats."""
+        reach = float(stdtrit(repeats - 1, 0.975) * standard_error)
+        return cls(float(estimate), float(estimate) - reach, float(estimate) + reach)
+
+    def __str__(self) -> str:
+        """Show the digits that the interval's width makes meaningful."""
+        if math.isnan(self.low):
+            return "not measurable"
+        reach = (self.high - self.low) / 2
+        digits = min(6, max(0, 1 - math.floor(math.log10(reach)))) if 0 < reach < math.inf else 3
+        return "{:z.{n}f} [{:z.{n}f}, {:z.{n}f}]".format(*self, n=digits)
+
+
+@dataclass(frozen=True)
+class Claim:
+    claim: str
+    evidence: str
+    measured: str
+    criterion: str
+    verdict: Verdict
+
+
+def judge(
+    claim: str,
+    evidence: str,
+    criterion: str,
+    conditions: Mapping[str, Interval],
+    *,
+    above: float = -math.inf,
+    below: float = math.inf,
+    if_untestable: str = "",
+) -> Claim:
+    """Give the verdict: in how many conditions does the whole interval lie within the limits?
+
+    >>> judge("", "", "", {"a": Interval(2, 1, 3), "b": Interval(1, -1, 3)}, above=0).verdict
+    'partly'
+    """
+    if all(math.isnan(interval.low) for interval in conditions.values()):
+        return Claim(claim, evidence, if_untestable, criterion, "untestable")
+    met = [above < interval.low and interval.high < below for interval in conditions.values()]
+    measured = "; ".join(f"{name}: {interval}" for name, interval in conditions.items())
+    return Claim(
+        claim,
+        evidence,
+        measured,
+        criterion,
+        "holds" if all(met) else "partly" if any(met) else "fails",
+    )
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the page says about one data set in one study."""
+
+    study: str
+    dataset: str
+    evidence: str
+    description: str
+    notes: list[str]
+    claims: list[Claim]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=1)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        stored = json.loads(text)
+        return cls(**stored | {"claims": [Claim(**claim) for claim in stored["claims"]]})
+
+
+def claims_table(findings: Iterable[Findings]) -> str:
+    """Return every claim as CSV, with no cell that a spreadsheet would run as a formula."""
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(["study", "dataset", "claim", "evidence", "measured", "criterion", "verdict"])
+    for found in findings:
+        for claim in found.claims:
+            cells = [found.study, found.dataset, *asdict(claim).values()]
+            writer.writerow(
+                f"'{cell}" if cell.startswith(tuple("=+-@\t\r")) else cell for cell in cells
+            )
+    return table.getvalue()

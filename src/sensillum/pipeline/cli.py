@@ -1,0 +1,72 @@
+"""The ``sensillum`` command. Heavy imports wait until a subcommand needs them."""
+
+import itertools
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from sensillum.errors import InputError, suggestion
+from sensillum.pipeline.catalogue import FIGURES
+from sensillum.pipeline.locations import PRESETS, ROOT
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sensillum")
+def main() -> None:
+    """Regenerate studies of sensory coding, or run their analyses on your own data."""
+
+
+@main.command()
+def figures() -> None:
+    """List the figure targets."""
+    width = max(map(len, FIGURES))
+    for figure in FIGURES.values():
+        source = f" ({figure.source})" if figure.source else ""
+        click.echo(f"{figure.name:{width}}  {figure.study}: {figure.title}{source}")
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.option(
+    "--configfile",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Your settings. By default ./config.yaml, if there is one.",
+)
+@click.option(
+    "--preset",
+    type=click.Choice(sorted(path.stem for path in PRESETS.glob("*.yaml"))),
+    help="Sizes for a quick test, or as in the publications. Your settings override them.",
+)
+@click.argument(
+    "arguments", metavar="[TARGET]... [SNAKEMAKE OPTION]...", nargs=-1, type=click.UNPROCESSED
+)
+def run(configfile: Path | None, preset: str | None, arguments: tuple[str, ...]) -> None:
+    """Run the workflow on all cores, into ./results.
+
+    A target is a figure's name or a result's path. With none, everything is built.
+    """
+    from sensillum.pipeline.settings.loading import DEFAULT_FILE, read_file
+
+    files = [PRESETS / f"{preset}.yaml"] if preset else []
+    files += [configfile] if configfile else filter(Path.exists, [DEFAULT_FILE])
+    try:
+        # Snakemake would refuse an empty file, and not say where a broken one goes wrong.
+        names = [str(file.absolute()) for file in files if read_file(file)]
+    except InputError as error:
+        sys.exit(f"Error in the settings: {error}")
+    for target in itertools.takewhile(lambda word: not word.startswith("-"), arguments):
+        if "/" not in target and target not in (*FIGURES, "all"):
+            raise click.UsageError(f"There is no figure {target!r}. {suggestion(target, FIGURES)}")
+
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--cores",
+        "all",
+        "--snakefile",
+        str(ROOT / "Snakefile"),
+    ]
+    # Replacing this process leaves signals and the exit status to Snakemake.
+    os.execv(sys.executable, [*command, *arguments, *(["--configfile", *names] if names else [])])

@@ -1,0 +1,52 @@
+"""A digest of the logic that a job runs, since Snakemake does not watch imported code."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from sensillum.pipeline.locations import PACKAGE
+
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
+
+
+def fingerprint(*files: Path) -> str:
+    """Digest these files and all they import from the package, without comments or docstrings."""
+    seen: set[Path] = set()
+    waiting = list(files)
+    while waiting:
+        if (file := waiting.pop()) not in seen:
+            seen.add(file)
+            waiting += _parsed(file)[1]
+    digests = sorted(_parsed(file)[0] for file in seen)
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+
+
+def module_file(name: str) -> Path | None:
+    """Return the source of a module of this package. For a package, its list of names."""
+    top, *parts = name.split(".")
+    if top != PACKAGE.name:
+        return None
+    path = PACKAGE.joinpath(*parts)
+    return next(filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.pyi")), None)
+
+
+@cache
+def _parsed(file: Path) -> tuple[str, list[Path]]:
+    """Return the digest of one file's logic, and the package's files that it imports."""
+    tree = ast.parse(file.read_bytes())
+    imported: list[Path | None] = []
+    for node in ast.walk(tree):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
+            del node.body[0]
+        elif isinstance(node, ast.Import):
+            imported += [module_file(alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            package = (
+                file.parents[node.level - 1].relative_to(PACKAGE.parent).parts if node.level else ()
+            )
+            source = ".".join([*package, *filter(None, [node.module])])
+            imported += [
+                module_file(f"{source}.{alias.name}") or module_file(source) for alias in node.names
+            ]
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), list(filter(None, imported))

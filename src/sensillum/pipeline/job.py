@@ -1,0 +1,102 @@
+"""What a script gets from its rule, and how it reports back."""
+
+import argparse
+import json
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from sensillum.errors import FAILURE, InputError
+from sensillum.pipeline.files import whole
+from sensillum.pipeline.provenance import FORMAT_VERSION, Provenance, checksum
+
+
+@dataclass
+class Job:
+    """One run of a script. `settings` holds its own settings, and nothing else."""
+
+    label: str
+    settings: dict[str, Any]
+    sources: list[Path]
+    inputs: list[Path]
+    outputs: list[Path]
+    log: Path
+    threads: int
+    provenance: Provenance
+
+    def source(self, path: Path) -> Path:
+        """Record a file of the user's as an input."""
+        name = path.name
+        while name in self.provenance.input_checksums:
+            name += "'"
+        self.provenance.input_checksums[name] = checksum(path)
+        return path
+
+    def load(self, name: str) -> xr.Dataset:
+        """Load the input ``<name>.nc``, and take over its provenance."""
+        (path,) = (path for path in self.inputs if path.name == f"{name}.nc")
+        dataset = xr.load_dataset(
+            path, engine="netcdf4", decode_times=False, decode_timedelta=False
+        )
+        if dataset.attrs["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{path} comes from a later release. Upgrade sensillum to read it.")
+        self.provenance.inherit(dataset.attrs)
+        self.provenance.input_checksums[path.name] = checksum(path)
+        return dataset
+
+    def save(self, dataset: xr.Dataset) -> None:
+        """Write the job's first output as netCDF, with its provenance."""
+        stamped = dataset.drop_encoding().assign_attrs(self.provenance.attributes())
+        with whole(self.outputs[0]) as partial:
+            stamped.to_netcdf(partial, engine="netcdf4")
+
+    def save_text(self, text: str, encoding: str = "utf-8") -> None:
+        with whole(self.outputs[0]) as partial:
+            partial.write_text(text, encoding=encoding, newline="")
+
+    def tell(self, message: str) -> None:
+        """Write to both the terminal and the log."""
+        print(message, file=sys.stderr)
+        with self.log.open("a", encoding="utf-8") as log:
+            print(message, file=log)
+
+
+def run(script: Callable[[Job], None]) -> None:
+    """Run a script with the arguments of its rule. A fault in the input gets no traceback."""
+    job = _from_arguments()
+    job.log.parent.mkdir(parents=True, exist_ok=True)
+    job.log.write_text(f"{job.label}: {json.dumps(job.settings)}\n", encoding="utf-8")
+    try:
+        script(job)
+    except Exception as error:
+        if not isinstance(error, InputError | OSError):
+            job.tell(traceback.format_exc())
+        job.tell(f"{FAILURE}{job.label}: {str(error) or type(error).__name__}")
+        sys.exit(1)
+
+
+def _from_arguments() -> Job:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--recipe", type=json.loads, required=True)
+    parser.add_argument("--input", type=Path, nargs="*", default=[])
+    parser.add_argument("--output", type=Path, nargs="+", required=True)
+    parser.add_argument("--log", type=Path, required=True)
+    parser.add_argument("--threads", type=int, default=1)
+    given = parser.parse_args()
+    step, dataset, settings = (given.recipe[key] for key in ("step", "dataset", "settings"))
+    provenance = Provenance(
+        dataset=dataset,
+        seed=settings.get("seed"),
+        settings={step: settings},
+        code_digests={step: given.recipe["code"]},
+    )
+    sources = [Path(name) for name, *_ in given.recipe["sources"]]
+    label = f"{step} ({dataset})" if dataset else step
+    return Job(
+        label, settings, sources, given.input, given.output, given.log, given.threads, provenance
+    )

@@ -1,0 +1,11 @@
+"""Where the workflow's own files are, in a checkout or an installed package."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# An editable install leaves a stale bundle in site-packages, so look only beside this code.
+ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parents[1]
+
+SCRIPTS = ROOT / "scripts"
+PRESETS = ROOT / "workflow" / "presets"
+REPORT = ROOT / "workflow" / "report"

@@ -1,0 +1,38 @@
+"""The results page: one file that needs nothing else."""
+
+import base64
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+
+from sensillum.pipeline.catalogue import STUDIES
+from sensillum.pipeline.claims import Findings
+from sensillum.pipeline.locations import REPORT
+
+RESULTS = Path("results")
+
+
+def render(findings: Sequence[Findings], images: Sequence[Path]) -> str:
+    """Return the claims of every data set, then each of these figures with its caption."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(REPORT),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["embedded"] = _embedded
+    environment.filters["link"] = lambda path: quote(Path(path).relative_to(RESULTS).as_posix())
+    return environment.get_template("page.html.j2").render(
+        findings=findings,
+        studies=STUDIES,
+        drawn={image.as_posix() for image in images},
+        version=version("sensillum"),
+    )
+
+
+def _embedded(path: str) -> str:
+    return "data:image/png;base64," + base64.b64encode(Path(path).read_bytes()).decode()

@@ -1,0 +1,87 @@
+"""What rule files use to describe a job."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from sensillum.pipeline.fingerprint import fingerprint
+from sensillum.pipeline.locations import SCRIPTS
+from sensillum.pipeline.settings.base import Section
+
+SCRIPTS_VARIABLE = "SENSILLUM_SCRIPTS"
+
+
+def command(script: str) -> str:
+    """Return the shell command that runs a script.
+
+    It holds no path of the installation, so that moving or reinstalling reruns nothing.
+    """
+    return (
+        f'python -P "${SCRIPTS_VARIABLE}/{script}.py" --recipe {{params.recipe:q}} '
+        "--input {input:q} --output {output:q} --log {log:q} --threads {threads}"
+    )
+
+
+def recipe(
+    script: str,
+    dataset: str = "",
+    settings: dict[str, Any] | None = None,
+    *,
+    modules: Iterable[Path] = (),
+    sources: Iterable[Path] = (),
+    texts: Iterable[Path] = (),
+) -> str:
+    """Describe all that a job's result depends on, so that Snakemake reruns it on a change.
+
+    Parameters
+    ----------
+    modules
+        Code that the script loads by name.
+    sources
+        The user's files. Snakemake alone would miss one that is replaced by an older file.
+    texts
+        Templates and captions, which count by content.
+    """
+    return json.dumps(
+        {
+            "step": Path(script).name,
+            "dataset": dataset,
+            "settings": to_jsonable_python(settings or {}),
+            "code": fingerprint(SCRIPTS / f"{script}.py", *modules),
+            "sources": [(_spelt(path), *_stamp(path)) for path in sources],
+            "texts": [hashlib.sha256(text.read_bytes()).hexdigest()[:16] for text in texts],
+        }
+    )
+
+
+def pick(section: Section, keys: str, **more: Any) -> dict[str, Any]:
+    """Return only the named settings, so that a change in another leaves the job alone."""
+    return {key: getattr(section, key) for key in keys.split()} | more
+
+
+def as_inputs(paths: Iterable[Path]) -> list[str]:
+    """Declare the user's files to Snakemake, but for names that it would misread.
+
+    Those are still tracked, and reach the script, through the recipe.
+    """
+    return [name for name in map(_spelt, paths) if not re.search(r"^-|[{}]", name)]
+
+
+def one_of(names: Iterable[str]) -> str:
+    """Return a wildcard constraint that admits only these names."""
+    return "|".join(map(re.escape, sorted(names))) or "(?!)"
+
+
+def _spelt(path: Path) -> str:
+    """Spell a path from the working folder where possible, so that a project can move."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns

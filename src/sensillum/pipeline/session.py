@@ -1,0 +1,65 @@
+"""The start and end of a Snakemake run."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from sensillum.errors import FAILURE, InputError
+from sensillum.pipeline.locations import SCRIPTS
+from sensillum.pipeline.rules import SCRIPTS_VARIABLE
+from sensillum.pipeline.settings.loading import DEFAULT_FILE, load
+
+PAGE = Path("results/index.html")
+LOGS = Path("results/logs")
+LOCK = Path(".snakemake/sensillum.lock")
+
+
+class Session:
+    """Checks the settings, keeps other runs out of the folder, and reports how this one ended."""
+
+    def __init__(self, files: Sequence[Path], command_line: Mapping[str, Any]) -> None:
+        try:
+            self.settings = load(files or list(filter(Path.exists, [DEFAULT_FILE])), command_line)
+        except InputError as error:
+            sys.exit(f"Error in the settings: {error}")
+        # Jobs then find this interpreter and these scripts, whatever their paths hold.
+        os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        os.environ[SCRIPTS_VARIABLE] = str(SCRIPTS)
+        # The system frees this lock when a run is killed. Snakemake's own would stay behind.
+        self._lock = FileLock(LOCK.absolute(), blocking=False, thread_local=False)
+        self._before: dict[Path, int] = {}
+
+    def start(self) -> None:
+        try:
+            self._lock.acquire()
+        except Timeout:
+            sys.exit(f"{FAILURE}another run is at work in {Path.cwd()}. Wait for it to end.")
+        self._before = _written()
+
+    def succeed(self) -> None:
+        if PAGE in self._changed():
+            print(f"\nOpen the results page: {PAGE.absolute()}", file=sys.stderr)
+        else:
+            print(
+                f"\nResults are in {PAGE.parent.absolute()}. A run without targets brings the "
+                f"page, {PAGE.name}, up to date.",
+                file=sys.stderr,
+            )
+
+    def fail(self) -> None:
+        """Repeat each cause, which Snakemake's own report will have pushed off the screen."""
+        for log in self._changed() - {PAGE}:
+            _, failed, cause = log.read_text(encoding="utf-8").partition(f"\n{FAILURE}")
+            if failed:
+                print(f"\n{FAILURE}{cause}", file=sys.stderr)
+
+    def _changed(self) -> set[Path]:
+        return {path for path, time in _written().items() if self._before.get(path) != time}
+
+
+def _written() -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in [PAGE, *LOGS.rglob("*.log")] if path.exists()}

@@ -1,0 +1,1 @@
+"""The typed settings model, and how files and presets fill it."""

@@ -1,0 +1,4 @@
+from .antennal_lobe import simulate_antennal_lobe as simulate_antennal_lobe
+from .rates import convolve as convolve
+from .recording import Recording as Recording
+from .tidy import read as read

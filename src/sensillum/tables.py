@@ -1,0 +1,155 @@
+"""The one reader of delimited text tables."""
+
+import csv
+import gzip
+import re
+import unicodedata
+import zlib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+import pandas as pd
+
+from sensillum.errors import InputError, listing
+
+DELIMITERS = ",;\t|"
+LINES_ABOVE_HEADER = 50
+LONGEST_HEADER = 100_000
+NO_NUMBER = ("", "na", "n/a", "#n/a", "nan", "null", "none")
+
+
+def read_table(
+    path: Path,
+    columns: Mapping[str, str],
+    *,
+    numbers: Collection[str] = (),
+    optional: Collection[str] = (),
+) -> pd.DataFrame:
+    """Read chosen columns of a UTF-8 table, gzipped or not.
+
+    Titles above the header, blank rows, other columns, and the case and punctuation of headers
+    are ignored. Labels stay text, so ``NA`` and ``01`` survive.
+
+    Parameters
+    ----------
+    columns
+        For each column of the result, its header in the file.
+    numbers
+        The result's numeric columns, in which an empty cell is NaN. The rest are categorical.
+    optional
+        Columns that the file may lack.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Indexed by line number in the file.
+    """
+    required = {name: header for name, header in columns.items() if name not in optional}
+    try:
+        with _open(path) as text:
+            above, delimiter, headers = _find_header(text, required)
+            positions = _positions(headers, columns)
+            text.seek(0)
+            for _ in range(above):
+                text.readline()
+            cells = pd.read_csv(
+                text, sep=delimiter, header=None, dtype=object, na_filter=False,
+                skip_blank_lines=False, skipinitialspace=True,
+            )  # fmt: skip
+        cells = cells.set_axis(cells.index + above + 1).iloc[1:]
+        table = pd.DataFrame(
+            {
+                name: _numbers(cells[position], columns[name], delimiter)
+                if name in numbers
+                else _labels(cells[position])
+                for name, position in positions.items()
+            }
+        )
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+    except pd.errors.ParserError as error:
+        detail = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + above), str(error))
+        raise InputError(
+            f"{path.name}: a row does not fit the header ({detail.split('error:')[-1].strip()}). "
+            f"Put quotes around cells that contain {delimiter!r}."
+        ) from None
+    except (OSError, EOFError, zlib.error, csv.Error) as error:
+        raise InputError(f"{path.name} cannot be read: {error}") from None
+    return table[(table.notna() & table.ne("")).any(axis="columns")]
+
+
+def _open(path: Path) -> TextIO:
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, "rt", encoding="utf-8-sig")
+    return path.open(encoding="utf-8-sig")
+
+
+def _key(header: str) -> str:
+    return re.sub(r"[\W_]+", "", header.casefold())
+
+
+def _find_header(text: TextIO, required: Mapping[str, str]) -> tuple[int, str, list[str]]:
+    """Return the number of lines above the header, the delimiter and the headers."""
+    lines = [text.readline(LONGEST_HEADER) for _ in range(LINES_ABOVE_HEADER + 1)]
+    candidates = [
+        (above, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+        for above, line in enumerate(lines)
+        for delimiter in DELIMITERS
+        if line.strip()
+    ]
+    if not candidates:
+        raise InputError("the file is empty.")
+
+    def lacking(headers: list[str]) -> list[str]:
+        keys = set(map(_key, headers))
+        return [name for name, header in required.items() if _key(header) not in keys]
+
+    best = min(candidates, key=lambda found: (len(lacking(found[2])), len(found[2]) == 1))
+    if missing := lacking(best[2]):
+        raise InputError(
+            f"no column {listing(repr(required[name]) for name in missing)} among "
+            f"{listing(repr(header.strip()[:40]) for header in best[2])}. "
+            f"Rename it, or set columns: {{{missing[0]}: YOUR_HEADER}}."
+        )
+    return best
+
+
+def _positions(headers: list[str], columns: Mapping[str, str]) -> dict[str, int]:
+    keys = [_key(header) for header in headers]
+    for header in columns.values():
+        if keys.count(_key(header)) > 1:
+            raise InputError(f"more than one column is headed {header!r}. Rename the others.")
+    return {name: keys.index(_key(head)) for name, head in columns.items() if _key(head) in keys}
+
+
+def _labels(cells: "pd.Series[str]") -> "pd.Series[str]":
+    codes, spellings = pd.factorize(cells)
+    labels = pd.Categorical([unicodedata.normalize("NFC", text.strip()) for text in spellings])
+    return pd.Series(labels.take(codes), index=cells.index)
+
+
+def _numbers(cells: "pd.Series[str]", header: str, delimiter: str) -> "pd.Series[float]":
+    text = np.strings.strip(cells.to_numpy().astype(np.dtypes.StringDType()))
+    usual, unusual = ",." if delimiter == ";" else ".,"
+    marked = cells[np.strings.find(text, unusual) >= 0]
+    if len(marked):
+        grouped = marked.str.fullmatch(rf"\s*[-+−]?[1-9]\d{{0,2}}([{unusual}]\d{{3}})+\s*").all()
+        if grouped or (np.strings.find(text, usual) >= 0).any():
+            raise InputError(
+                f"line {marked.index[0]}: in {marked.iloc[0]!r} under {header!r}, {unusual!r} "
+                f"could mark decimals or thousands. Write decimals with {usual!r}, and no "
+                "thousands marks."
+            )
+    text = np.strings.replace(np.strings.replace(text, ",", "."), "−", "-")
+    values = pd.Series(pd.to_numeric(text.astype(object), errors="coerce"), index=cells.index)
+    unread = cells[~np.isfinite(values)]
+    wrong = unread[~unread.str.strip().str.lower().isin(NO_NUMBER)]
+    if len(wrong):
+        raise InputError(
+            f"line {wrong.index[0]}: {wrong.iloc[0]!r} under {header!r} is not a finite number."
+        )
+    return values.astype(float)

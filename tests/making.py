@@ -1,0 +1,33 @@
+"""Small inputs for tests."""
+
+import numpy as np
+import xarray as xr
+
+
+def as_rates(*responses, step=0.01):
+    """Join each stimulus's responses (trial, neuron, time) as the sweep expects them."""
+    values = np.concatenate(responses).astype(float)
+    labels = np.repeat([f"s{i}" for i in range(len(responses))], [len(r) for r in responses])
+    return xr.DataArray(
+        values,
+        dims=("trial", "neuron", "time"),
+        coords={"stimulus": ("trial", labels), "time": step * np.arange(1, values.shape[2] + 1)},
+    )
+
+
+def poisson_rows(rng, rates, trials=8, neurons=3, span=(0, 1)):
+    """Return rows (stimulus, trial, neuron, time) for {stimulus: rate}."""
+    names = [f"n{i}" for i in range(neurons)] if isinstance(neurons, int) else neurons
+    return [
+        (stimulus, trial, neuron, round(time, 5))
+        for stimulus, rate in rates.items()
+        for trial in range(1, trials + 1)
+        for neuron in names
+        for time in rng.uniform(*span, rng.poisson(rate * (span[1] - span[0]))).tolist()
+    ]
+
+
+def write_table(path, rows, header="stimulus,trial,neuron,time_s"):
+    lines = [header, *(",".join(map(str, row)) for row in rows)]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return path

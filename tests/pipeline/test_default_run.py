@@ -1,0 +1,64 @@
+"""The test preset on the built-in data, with every study."""
+
+import csv
+
+import pytest
+import xarray as xr
+
+from sensillum.pipeline.catalogue import FIGURES, STUDIES
+from tests.running import planned, run
+
+pytestmark = pytest.mark.xdist_group("default run")
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("default run")
+    assert "Warning" not in run(folder)
+    return folder / "results"
+
+
+def test_every_figure_is_on_the_page_and_labelled_as_simulated(results):
+    page = (results / "index.html").read_text(encoding="utf-8")
+    assert {path.stem for path in results.glob("figures/*/*/*.pdf")} == set(FIGURES)
+    assert page.count("<img") == len(list(results.glob("figures/*/*/*.png")))
+    assert page.count('<figcaption><span class="tag simulated">') == page.count("<figcaption>")
+    assert not planned(results.parent)
+
+
+def test_every_study_has_claims(results):
+    with (results / "claims.csv").open(encoding="utf-8") as table:
+        claims = list(csv.DictReader(table))
+    assert list(claims[0]) == [
+        "study",
+        "dataset",
+        "claim",
+        "evidence",
+        "measured",
+        "criterion",
+        "verdict",
+    ]
+    assert {claim["study"] for claim in claims} == set(STUDIES)
+    assert all(claim["measured"] and claim["criterion"] for claim in claims)
+    assert next(c for c in claims if "plateaus" in c["claim"])["evidence"] == "by construction"
+
+
+def test_every_netcdf_file_describes_itself(results):
+    paths = list(results.rglob("*.nc"))
+    assert paths
+    for path in paths:
+        with xr.open_dataset(path) as stored:
+            assert {
+                "format_version",
+                "sensillum_version",
+                "settings",
+                "seed",
+                "input_checksums",
+            } <= set(stored.attrs)
+            for name, variable in stored.variables.items():
+                assert {"units", "long_name"} <= set(variable.attrs), (path, name)
+            assert not {*stored.variables, *stored.dims} & {
+                *dir(xr.Dataset),
+                *dir(xr.DataArray),
+                "method",
+            }, path

@@ -1,0 +1,53 @@
+# The table of claims and the results page.
+
+FINDINGS = [
+    f"results/{study}/{name}/findings.json" for study in DATASETS for name in DATASETS[study]
+]
+
+
+rule claims:
+    input:
+        FINDINGS,
+    output:
+        "results/claims.csv",
+    log:
+        "results/logs/claims.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        recipe=recipe("claims", settings={"datasets": DATASETS}),
+    message:
+        "Listing the claims"
+    shell:
+        command("claims")
+
+
+rule page:
+    input:
+        FINDINGS,
+        [
+            figure.path(name)
+            for study in DATASETS
+            for name in DATASETS[study]
+            for figure in STUDIES[study].figures
+        ],
+    output:
+        "results/index.html",
+    log:
+        "results/logs/page.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        recipe=recipe("page", settings={"datasets": DATASETS}, texts=sorted(REPORT.rglob("*.*"))),
+    message:
+        "Writing the results page"
+    shell:
+        command("page")
