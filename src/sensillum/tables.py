@@ -128,6 +128,8 @@ def _positions(headers: list[str], columns: Mapping[str, str]) -> dict[str, int]
 
 def _labels(cells: "pd.Series[str]") -> "pd.Series[str]":
     codes, spellings = pd.factorize(cells)
+    if any("\0" in text for text in spellings):
+        raise InputError("a label holds a NUL character, so the file may be damaged.")
     labels = pd.Categorical([unicodedata.normalize("NFC", text.strip()) for text in spellings])
     return pd.Series(labels.take(codes), index=cells.index)
 

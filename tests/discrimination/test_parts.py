@@ -33,7 +33,7 @@ def test_in_sample_error_is_the_best_point_of_scikit_learns_roc():
     )
     ours = {tuple(point) for point in np.round(np.column_stack(roc(within, between)), 9)}
     assert ours == {tuple(point) for point in np.round(np.column_stack([false_alarm, hit]), 9)}
-    error = same_different_error(within[None], between[None], "in_sample")
+    error = same_different_error(np.r_[within, between][None], 60, "in_sample")
     assert error == pytest.approx(np.min(false_alarm + 1 - hit) / 2)
 
 

@@ -111,7 +111,7 @@ def _distance_method(pair: Pair, points: Floats, kl: Floats, seed: int, units: s
     distances = np.linalg.norm(spaces[..., compared.first] - spaces[..., compared.second], axis=1)
     within, between = distances[:, : compared.within], distances[:, compared.within :]
     false_alarm, hit = np.stack([roc(*kinds) for kinds in zip(within, between, strict=True)], 1)
-    best = same_different_error(within.copy(), between.copy(), "in_sample")
+    best = same_different_error(distances, compared.within, "in_sample")
     edges = [np.histogram_bin_edges(row, bin_count(*map(len, pair.trials))) for row in points]
     shares = [
         [np.histogram(row[trials], bins)[0] / len(trials) for trials in pair.trials]

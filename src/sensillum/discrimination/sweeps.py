@@ -177,8 +177,7 @@ class _Plan:
             for first in range(0, len(group.orders), orders):
                 batch = Populations(group.orders[first : first + orders], group.sizes)
                 rows = distances.squared(decoder, batch).reshape(-1, len(compared.first))
-                within, between = rows[:, : compared.within], rows[:, compared.within :]
-                errors = same_different_error(within, between, self.scoring)
+                errors = same_different_error(rows, compared.within, self.scoring)
                 total += errors.reshape(-1, len(total)).sum(axis=0)
             return total / len(group.orders)
 
