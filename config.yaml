@@ -77,3 +77,52 @@ seed: 0
 #   shuffles: 20
 ##   Random halves of the trials, for the claims' intervals.
 #   half_samples: 40
+
+## Your odour plumes, by name. They replace the built-in ones. Units are the file's own.
+# plumes:
+#   NAME:
+##     A Nek5000 metafile, field file or folder; or a netCDF, HDF5 or MATLAB file.
+#     path: REQUIRED
+##     Where the wind blows to: +x, -x, +y, and so on. Unset, +x.
+#     wind: null
+##     The vertical axis. Unset, z.
+#     vertical: null
+##     Nek5000: the field to export: T, S01, S02, ..., P, Ux, Uy or Uz.
+#     field: T
+##     Nek5000: [first, last, spacing] of each horizontal axis. Unset, it spans the mesh.
+#     grid: {}
+##     Nek5000 in 3-D: the planes. Unset, 1/8, 1/4, 1/2 and 3/4 of the way up.
+#     heights: null
+##     Other files: the array of concentrations, if there are several.
+#     variable: null
+##     Other files: the order of that array's axes, such as [y, x, time].
+#     axes: null
+##     Other files: the step of each axis that has no coordinate, counted from 0.
+#     spacing: {}
+##     Other files: the variable that holds an axis's values, if it is named otherwise.
+#     coordinates: {}
+##     false exports and draws the plume, and learns nothing.
+#     learn: true
+##     Frames in a window. Unset, 100, or a tenth of a shorter record.
+#     memory: null
+##     Detection floor, as a share of the peak time mean over all planes.
+#     relative_floor: 0.0001
+##     Detection floor in units of concentration. It overrules relative_floor.
+#     floor: null
+##     Downwind distance that parts near from far. Unset, the cone's median.
+#     near: null
+##     Downwind distance at which the cone ends, for instance before an outlet. Unset, none.
+#     farthest: null
+##     The odour source, [x, y] or [x, y, z], in the file's own axes. Learning needs it.
+#     source: null
+##     A time step to interpolate uneven frames onto. Unset, they are refused.
+#     resample: null
+##     false for a measured plume.
+#     simulated: true
+
+## Learning the distance to an odour source.
+# plume:
+##   Windows drawn from the first half of the record.
+#   training_windows: 5000
+##   Windows drawn from the second half.
+#   test_windows: 13500

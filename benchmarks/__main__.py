@@ -5,7 +5,7 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-STUDIES = ("discrimination",)
+STUDIES = ("discrimination", "nek5000", "plume")
 
 print(
     "| Task | Ours | Peer | Its time | Ratio | Target | Agreement |\n|---|---|---|---|---|---|---|"

@@ -31,3 +31,21 @@ def write_table(path, rows, header="stimulus,trial,neuron,time_s"):
     lines = [header, *(",".join(map(str, row)) for row in rows)]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
+
+
+def as_plume(values, step=0.5):
+    """Label concentrations (time, z, y, x), with x from 1 and y centred on 0."""
+    frames, planes, rows, columns = values.shape
+    axes = (
+        step * np.arange(frames),
+        np.arange(planes),
+        np.arange(rows) - rows // 2,
+        1 + np.arange(columns),
+    )
+    coordinates = {
+        name: (name, axis.astype(float), {"units": "1", "long_name": name})
+        for name, axis in zip(("time", "z", "y", "x"), axes, strict=True)
+    }
+    return xr.DataArray(
+        values, coordinates, name="concentration", attrs={"units": "1", "long_name": "odour"}
+    )

@@ -9,8 +9,7 @@ def main(job: Job) -> None:
     job.provenance.evidence = "simulated" if options.pop("simulated") else "recorded"
     spikes, *trial_list = map(job.source, job.sources)
     recording = read(spikes, trial_list=trial_list[0] if trial_list else None, **options)
-    for note in recording.notes:
-        job.tell(f"Note on {job.provenance.dataset}: {note}")
+    job.note(recording.notes)
     job.save(recording.to_dataset())
 
 

@@ -8,6 +8,8 @@ import numba
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy"}
+
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, cache on disk, and let other threads run meanwhile.
@@ -15,4 +17,9 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     Kernels that call each other must share a file: numba's cache does not notice an edit to a
     callee in another one, and would return the old numbers.
     """
-    return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Callable[P, R], numba.njit(**_OPTIONS)(function))
+
+
+def reordered_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """As `kernel`, but sums may be reordered and fused so that they vectorise. NaN stays NaN."""
+    return cast(Callable[P, R], numba.njit(**_OPTIONS, fastmath={"reassoc", "contract"})(function))

@@ -31,4 +31,4 @@ for figure in FIGURES.values():
         name:
             figure.name
         input:
-            [figure.path(dataset) for dataset in DATASETS.get(figure.study, [])],
+            figure.paths(DATASETS),

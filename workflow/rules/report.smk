@@ -29,12 +29,7 @@ rule claims:
 rule page:
     input:
         FINDINGS,
-        [
-            figure.path(name)
-            for study in DATASETS
-            for name in DATASETS[study]
-            for figure in STUDIES[study].figures
-        ],
+        [path for figure in FIGURES.values() for path in figure.paths(DATASETS)],
     output:
         "results/index.html",
     log:

@@ -6,7 +6,17 @@ from matplotlib.figure import FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from sensillum.figures.style import BLACK, BLUE, GREEN, GREY, ORANGE, SKY, VERMILION, short
+from sensillum.figures.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    SKY,
+    VERMILION,
+    short,
+    with_units,
+)
 
 STIMULUS_COLOURS = (VERMILION, BLUE)
 STIMULUS_MARKERS = ("o", "^")
@@ -74,10 +84,6 @@ def stimulus_legend(figure: FigureBase, example: xr.Dataset) -> None:
     ]
     names = [short(name, 30) for name in example["stimulus"].values]
     figure.legend(handles, names, loc="upper right", ncols=2, borderaxespad=0)
-
-
-def with_units(name: str, values: xr.DataArray) -> str:
-    return f"{name} ({values.attrs['units'].replace('Hz^(1/2)', '√Hz')})"
 
 
 def trains_to_rates(figure: FigureBase, example: xr.Dataset, *, mark_samples: bool) -> None:

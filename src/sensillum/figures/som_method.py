@@ -9,9 +9,8 @@ from sensillum.figures.discrimination_panels import (
     STIMULUS_COLOURS,
     STIMULUS_MARKERS,
     trains_to_rates,
-    with_units,
 )
-from sensillum.figures.style import BLACK, GREY, PALE, letter, new_figure, short, split
+from sensillum.figures.style import BLACK, GREY, PALE, letter, new_figure, short, split, with_units
 
 
 def draw(example: xr.Dataset) -> Figure:

@@ -1,13 +1,17 @@
 """One look for every figure: journal width, in colours that suit colour-blind readers."""
 
+import math
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import matplotlib.style
+import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure, FigureBase, SubFigure
+from matplotlib.ticker import LogFormatter, LogLocator, NullFormatter
 
 WIDTH = 7.2
 
@@ -80,6 +84,30 @@ def short(label: object, most: int = 22) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
 
 
+def with_units(name: str, values: xr.DataArray) -> str:
+    units = values.attrs["units"]
+    return name if units == "1" else f"{name} ({short(units.replace('Hz^(1/2)', '√Hz'))})"
+
+
+def _plain_logarithmic_ticks(figure: Figure) -> None:
+    """Write powers of ten without the mathematics markup, which is switched off."""
+    powers = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+    def written(value: float, _: float) -> str:
+        exponent = math.log10(value)
+        if -2.5 < exponent < 3.5 or abs(exponent - round(exponent)) > 1e-6:
+            return f"{value:g}"
+        return "10" + str(round(exponent)).translate(powers)
+
+    for axis in figure.findobj(Axis):
+        if isinstance(axis.get_major_formatter(), LogFormatter):
+            low, high = sorted(axis.get_view_interval())
+            if high < 30 * low:
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter(written)
+            axis.set_minor_formatter(NullFormatter())
+
+
 def label_source(figure: Figure, dataset: str, evidence: str) -> None:
     """Say on the figure itself whose data it shows, and whether they are simulated."""
     figure.supxlabel(
@@ -89,6 +117,7 @@ def label_source(figure: Figure, dataset: str, evidence: str) -> None:
 
 def save(figure: Figure, path: Path, kind: str) -> None:
     """Save without a date, so that the same results give the same file."""
+    _plain_logarithmic_ticks(figure)
     figure.savefig(path, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None)
     # Further formats then get the same layout, and sooner.
     figure.set_layout_engine("none")

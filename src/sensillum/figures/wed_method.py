@@ -10,9 +10,17 @@ from sensillum.figures.discrimination_panels import (
     STIMULUS_COLOURS,
     STIMULUS_MARKERS,
     trains_to_rates,
+)
+from sensillum.figures.style import (
+    BLACK,
+    GREY,
+    PURPLE,
+    letter,
+    new_figure,
+    short,
+    split,
     with_units,
 )
-from sensillum.figures.style import BLACK, GREY, PURPLE, letter, new_figure, short, split
 
 
 def draw(example: xr.Dataset) -> Figure:

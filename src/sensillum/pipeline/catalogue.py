@@ -1,6 +1,8 @@
 """Every figure: its study, its source and the results that it draws."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from sensillum.pipeline.locations import REPORT
 
@@ -14,6 +16,12 @@ class Figure:
     title: str
     source: str
     inputs: tuple[str, ...]
+    needs: tuple[str, ...] = ()
+
+    def paths(self, datasets: Mapping[str, Mapping[str, Sequence[str]]]) -> list[str]:
+        """Return the PNG of each data set that has the traits this figure needs."""
+        own = datasets.get(self.study, {})
+        return [self.path(name) for name, traits in own.items() if set(self.needs) <= set(traits)]
 
     def path(self, dataset: str, suffix: str = "png") -> str:
         return f"results/figures/{self.study}/{dataset}/{self.name}.{suffix}"
@@ -24,22 +32,25 @@ class Figure:
 
 @dataclass(frozen=True)
 class Study:
+    name: str
     title: str
     citation: str
-    figures: tuple[Figure, ...]
+    figures: tuple[Figure, ...] = ()
+
+    def with_figures(self, *rows: tuple[str, ...]) -> Self:
+        """Add rows of name, title, source, inputs and any traits needed."""
+        figures = (
+            Figure(self.name, name, title, source, tuple(inputs.split()), tuple(needs))
+            for name, title, source, inputs, *needs in rows
+        )
+        return replace(self, figures=tuple(figures))
 
 
-def _study(
-    name: str, title: str, citation: str, *rows: tuple[str, str, str, str]
-) -> dict[str, Study]:
-    figures = tuple(Figure(name, *row[:3], tuple(row[3].split())) for row in rows)
-    return {name: Study(title, citation, figures)}
-
-
-STUDIES = _study(
+DISCRIMINATION = Study(
     "discrimination",
     "Telling stimuli apart from population spike trains",
     "Marsat, Daly and Drew, Frontiers in Neuroscience, 2023, doi:10.3389/fnins.2023.1175629",
+).with_figures(
     ("wed_method", "The weighted Euclidean distance", "supplementary figure 1", "example"),
     ("som_method", "The self-organising map", "supplementary figure 2", "example"),
     ("weightings", "Error under each weighting", "supplementary figure 3", "sweep summary"),
@@ -49,4 +60,24 @@ STUDIES = _study(
     ("overfitting", "In-sample beside held-out error", "", "controls"),
 )
 
+PLUME = Study(
+    "plume",
+    "Learning the distance to an odour source",
+    "Rigolli et al., eLife 11:e72196, 2022, and its poster",
+).with_figures(
+    ("plume_field", "The plume and its cone", "the poster's odour fields", "field"),
+    ("plume_features", "Five features of the odour", "the poster's inputs", "profiles", "learnt"),
+    ("plume_prediction", "Predicted distance", "the poster's learning problem", "skill", "learnt"),
+    ("plume_height", "Ranking by height", "the poster's ranking by height", "skill", "learnt"),
+    (
+        "plume_distance",
+        "Ranking near and far",
+        "the poster's ranking by distance",
+        "skill",
+        "learnt",
+    ),
+    ("plume_sensitivity", "What the ranking depends on", "", "sensitivity", "learnt"),
+)
+
+STUDIES = {study.name: study for study in (DISCRIMINATION, PLUME)}
 FIGURES = {figure.name: figure for study in STUDIES.values() for figure in study.figures}

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple, Self
 
+import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 Verdict = Literal["holds", "partly", "fails", "untestable"]
@@ -26,6 +28,15 @@ class Interval(NamedTuple):
         reach = float(stdtrit(repeats - 1, 0.975) * standard_error)
         return cls(float(estimate), float(estimate) - reach, float(estimate) + reach)
 
+    @classmethod
+    def over(cls, repeats: ArrayLike, estimate: float | None = None) -> Self:
+        """Return Student's interval for the mean of independent repeats."""
+        values = np.asarray(repeats, dtype=float)
+        if len(values) < 2:
+            return cls(math.nan, math.nan, math.nan)
+        centre = values.mean() if estimate is None else estimate
+        return cls.around(centre, values.std(ddof=1) / math.sqrt(len(values)), len(values))
+
     def __str__(self) -> str:
         """Show the digits that the interval's width makes meaningful."""
         if math.isnan(self.low):
@@ -33,6 +44,9 @@ class Interval(NamedTuple):
         reach = (self.high - self.low) / 2
         digits = min(6, max(0, 1 - math.floor(math.log10(reach)))) if 0 < reach < math.inf else 3
         return "{:z.{n}f} [{:z.{n}f}, {:z.{n}f}]".format(*self, n=digits)
+
+
+UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
 @dataclass(frozen=True)

@@ -70,3 +70,53 @@ def run(configfile: Path | None, preset: str | None, arguments: tuple[str, ...])
     ]
     # Replacing this process leaves signals and the exit status to Snakemake.
     os.execv(sys.executable, [*command, *arguments, *(["--configfile", *names] if names else [])])
+
+
+@main.command()
+@click.argument("series", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The netCDF file to write.",
+)
+@click.option("--field", default="T", help="T (the default), S01, S02, ..., P, Ux, Uy or Uz.")
+@click.option(
+    "--grid",
+    type=(click.Choice("xyz"), float, float, float),
+    multiple=True,
+    metavar="AXIS FIRST LAST SPACING",
+    help="One horizontal axis; repeat for the other. By default it spans the mesh.",
+)
+@click.option("--height", type=float, multiple=True, help="A plane; repeat for more.")
+@click.option("--vertical", help="The vertical axis: x, y or z (the default).")
+@click.option("--wind", help="Where the wind blows to: +x (the default), -x, +y, and so on.")
+def export(
+    series: Path,
+    output: Path,
+    grid: tuple[tuple[str, float, float, float], ...],
+    height: tuple[float, ...],
+    **others: str | None,
+) -> None:
+    """Interpolate a Nek5000 series onto planes, and write them as netCDF.
+
+    SERIES is a .nek5000 metafile, any field file of the series, or their folder.
+    """
+    from sensillum.pipeline.exporting import Source
+    from sensillum.pipeline.exporting import export as write_export
+    from sensillum.pipeline.provenance import Provenance
+    from sensillum.pipeline.settings.loading import checked
+    from sensillum.pipeline.settings.plumes import ExportSettings
+
+    spans = {axis: span for axis, *span in grid}
+    try:
+        chosen = checked(
+            ExportSettings, {"path": series, "grid": spans, "heights": height or None, **others}
+        )
+        options = chosen.reading_options()
+        provenance = Provenance(series.stem, "simulated", settings={"export": options})
+        notes = write_export(Source.at(chosen.path, options), output, provenance, "Exporting")
+    except (InputError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+    click.echo("\n".join([*notes, f"Wrote {output}"]))

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,11 +37,19 @@ class Job:
         self.provenance.input_checksums[name] = checksum(path)
         return path
 
+    def has(self, name: str) -> bool:
+        return any(path.name == f"{name}.nc" for path in self.inputs)
+
     def load(self, name: str) -> xr.Dataset:
         """Load the input ``<name>.nc``, and take over its provenance."""
+        with self.open(name) as dataset:
+            return dataset.load()
+
+    def open(self, name: str) -> xr.Dataset:
+        """As `load`, but arrays stay on disk until they are sliced."""
         (path,) = (path for path in self.inputs if path.name == f"{name}.nc")
-        dataset = xr.load_dataset(
-            path, engine="netcdf4", decode_times=False, decode_timedelta=False
+        dataset = xr.open_dataset(
+            path, engine="netcdf4", decode_times=False, decode_timedelta=False, cache=False
         )
         if dataset.attrs["format_version"] > FORMAT_VERSION:
             raise InputError(f"{path} comes from a later release. Upgrade sensillum to read it.")
@@ -55,9 +63,14 @@ class Job:
         with whole(self.outputs[0]) as partial:
             stamped.to_netcdf(partial, engine="netcdf4")
 
-    def save_text(self, text: str, encoding: str = "utf-8") -> None:
-        with whole(self.outputs[0]) as partial:
-            partial.write_text(text, encoding=encoding, newline="")
+    def save_text(self, text: str) -> None:
+        """Write the job's last output."""
+        with whole(self.outputs[-1]) as partial:
+            partial.write_text(text, encoding="utf-8", newline="")
+
+    def note(self, notes: Iterable[str]) -> None:
+        for note in notes:
+            self.tell(f"Note on {self.provenance.dataset}: {note}")
 
     def tell(self, message: str) -> None:
         """Write to both the terminal and the log."""
@@ -95,7 +108,7 @@ def _from_arguments() -> Job:
         settings={step: settings},
         code_digests={step: given.recipe["code"]},
     )
-    sources = [Path(name) for name, *_ in given.recipe["sources"]]
+    sources = [Path(name) for name in given.recipe["sources"]]
     label = f"{step} ({dataset})" if dataset else step
     return Job(
         label, settings, sources, given.input, given.output, given.log, given.threads, provenance

@@ -9,3 +9,4 @@ ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parent
 SCRIPTS = ROOT / "scripts"
 PRESETS = ROOT / "workflow" / "presets"
 REPORT = ROOT / "workflow" / "report"
+NEK5000_EXAMPLE = ROOT / "workflow" / "data" / "nek5000" / "plume.nek5000"

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,8 @@ def recipe(
     settings: dict[str, Any] | None = None,
     *,
     modules: Iterable[Path] = (),
-    sources: Iterable[Path] = (),
+    sources: Sequence[Path] = (),
+    watched: Iterable[Path] = (),
     texts: Iterable[Path] = (),
 ) -> str:
     """Describe all that a job's result depends on, so that Snakemake reruns it on a change.
@@ -44,8 +45,10 @@ def recipe(
         Code that the script loads by name.
     sources
         The user's files. Snakemake alone would miss one that is replaced by an older file.
+    watched
+        Further files of the user's, which the script finds by itself.
     texts
-        Templates and captions, which count by content.
+        Templates, captions and shipped data, which count by content.
     """
     return json.dumps(
         {
@@ -53,8 +56,9 @@ def recipe(
             "dataset": dataset,
             "settings": to_jsonable_python(settings or {}),
             "code": fingerprint(SCRIPTS / f"{script}.py", *modules),
-            "sources": [(_spelt(path), *_stamp(path)) for path in sources],
-            "texts": [hashlib.sha256(text.read_bytes()).hexdigest()[:16] for text in texts],
+            "sources": [_spelt(path) for path in sources],
+            "stamps": _digest([_stamp(path).encode() for path in (*sources, *watched)]),
+            "texts": _digest([text.read_bytes() for text in texts]),
         }
     )
 
@@ -82,6 +86,12 @@ def _spelt(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _stamp(path: Path) -> tuple[int, int]:
+def _stamp(path: Path) -> str:
+    if not path.is_file():
+        return ""
     status = path.stat()
-    return status.st_size, status.st_mtime_ns
+    return f"{path.name!a} {status.st_size} {status.st_mtime_ns}"
+
+
+def _digest(parts: list[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16] if parts else ""

@@ -9,6 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sensillum.errors import FAILURE, InputError
+from sensillum.pipeline.kept import keep_if_only_copy
 from sensillum.pipeline.locations import SCRIPTS
 from sensillum.pipeline.rules import SCRIPTS_VARIABLE
 from sensillum.pipeline.settings.loading import DEFAULT_FILE, load
@@ -39,6 +40,8 @@ class Session:
         except Timeout:
             sys.exit(f"{FAILURE}another run is at work in {Path.cwd()}. Wait for it to end.")
         self._before = _written()
+        for name in self.settings.plumes:
+            keep_if_only_copy(name)
 
     def succeed(self) -> None:
         if PAGE in self._changed():

@@ -5,11 +5,10 @@ import json
 import numpy as np
 import xarray as xr
 
-from sensillum.pipeline.claims import Claim, Findings, Interval, judge
+from sensillum.pipeline.claims import UNKNOWN, Claim, Findings, Interval, judge
 
 PLATEAU_MARGIN = (0.8, 1.25)
 NO_INTERVAL = "An interval needs 8 trials of every stimulus."
-UNKNOWN = Interval(np.nan, np.nan, np.nan)
 
 
 def findings(recording: xr.Dataset, contrasts: xr.Dataset) -> Findings:

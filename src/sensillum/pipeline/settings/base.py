@@ -39,14 +39,18 @@ class Written(str):
         return written
 
 
-def _existing_path(text: object) -> Path:
+def _anchored(text: object) -> Path:
     if not isinstance(text, str | Path):
         raise ValueError("give the path of a file.")
-    folder = text.folder if isinstance(text, Written) else Path.cwd()
-    found = (folder / Path(text).expanduser()).resolve()
-    if not found.exists():
-        raise ValueError(f"there is no file {found}. Paths count from the settings file's folder.")
-    return found
+    path = (text.folder if isinstance(text, Written) else Path.cwd()) / Path(text).expanduser()
+    # A link keeps its own name, which may say what kind of file it is.
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def existing(path: Path) -> Path:
+    if not path.exists():
+        raise ValueError(f"there is no file {path}. Paths count from the settings file's folder.")
+    return path
 
 
 def _fit_for_a_folder(name: str) -> str:
@@ -58,7 +62,8 @@ def _fit_for_a_folder(name: str) -> str:
     return name
 
 
-DataPath = Annotated[Path, BeforeValidator(_existing_path)]
+AnyPath = Annotated[Path, BeforeValidator(_anchored)]
+DataPath = Annotated[AnyPath, AfterValidator(existing)]
 DatasetName = Annotated[str, AfterValidator(_fit_for_a_folder)]
 Seconds = Annotated[float, Field(gt=0)]
 Labels = Annotated[list[str], Field(min_length=1)]

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import yaml
 from pydantic import ValidationError
 
 from sensillum.errors import InputError
-from sensillum.pipeline.settings.base import Written
+from sensillum.pipeline.settings.base import Section, Written
 from sensillum.pipeline.settings.messages import explain
 from sensillum.pipeline.settings.model import Settings
 
 DEFAULT_FILE = Path("config.yaml")
+
+Model = TypeVar("Model", bound=Section)
 
 
 class _TextLoader(yaml.SafeLoader):
@@ -62,10 +64,14 @@ def load(files: Sequence[Path], command_line: Mapping[str, Any] | None = None) -
     for file in files:
         merged = _merged(merged, read_file(file), file.absolute().parent)
     merged = _merged(merged, command_line or {}, Path.cwd())
+    return checked(Settings, merged)
+
+
+def checked(model: type[Model], given: Mapping[str, Any]) -> Model:
     try:
-        return Settings.model_validate(merged)
+        return model.model_validate(given)
     except ValidationError as error:
-        raise InputError(explain(error, Settings)) from None
+        raise InputError(explain(error, model)) from None
 
 
 def _merged(base: Mapping[str, Any], layer: Mapping[str, Any], folder: Path) -> dict[str, Any]:

@@ -4,12 +4,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sensillum.pipeline.settings.base import DatasetName, Section
+from sensillum.pipeline.kept import PLUMES, RESULT, kept_exports
+from sensillum.pipeline.locations import NEK5000_EXAMPLE
+from sensillum.pipeline.settings.base import DatasetName, Section, existing
 from sensillum.pipeline.settings.discrimination import DiscriminationSettings
+from sensillum.pipeline.settings.plumes import PlumeSettings, PlumeStudySettings
 from sensillum.pipeline.settings.recordings import LobeSettings, RecordingSettings, ResponseSettings
 from sensillum.spikes.sampling import checked_step
 
-Study = Literal["discrimination"]
+Study = Literal["discrimination", "plume"]
 
 
 class Settings(Section):
@@ -24,16 +27,47 @@ class Settings(Section):
     discrimination: DiscriminationSettings = Field(default_factory=DiscriminationSettings)
     """Telling stimuli apart from population spike trains."""
 
+    plumes: dict[DatasetName, PlumeSettings] = Field(default_factory=dict)
+    """Your odour plumes, by name. They replace the built-in ones. Units are the file's own."""
+    plume: PlumeStudySettings = Field(default_factory=PlumeStudySettings)
+    """Learning the distance to an odour source."""
+
+    def plume_data(self) -> dict[str, PlumeSettings]:
+        """Return the plumes to analyse: the user's, or else the built-in ones."""
+        example = PlumeSettings(
+            path=NEK5000_EXAMPLE, source=[1.5, 0, 0.7], heights=[0.25, 0.7, 1.2], learn=False
+        )
+        return dict(self.plumes) or {"nek5000_example": example}
+
     def spike_data(self) -> dict[str, ResponseSettings]:
         """Return the recordings to analyse: the user's, or else the built-in one."""
         return dict(self.recordings) or {"simulated_lobe": self.simulated_lobe}
 
-    def datasets(self) -> dict[str, list[str]]:
-        """Return the names of the data sets of each study that runs."""
-        available: dict[Study, list[str]] = {"discrimination": list(self.spike_data())}
-        named: dict[Study, bool] = {"discrimination": bool(self.recordings)}
+    def datasets(self) -> dict[str, dict[str, list[str]]]:
+        """Return each running study's data sets, with the traits that some figures need."""
+        available: dict[Study, dict[str, list[str]]] = {
+            "discrimination": {name: [] for name in self.spike_data()},
+            "plume": {name: ["learnt"] * data.learn for name, data in self.plume_data().items()},
+        }
+        named: dict[Study, object] = {"discrimination": self.recordings, "plume": self.plumes}
         studies = self.studies or [study for study in named if named[study]] or list(available)
         return {study: names for study, names in available.items() if study in studies}
+
+    @model_validator(mode="after")
+    def _plumes_exist_or_were_kept(self) -> Self:
+        for name, plume in self.plumes.items():
+            result = (PLUMES / name / RESULT).resolve()
+            if plume.path.resolve() == result:
+                raise ValueError(
+                    f"plumes.{name}.path: this file is that plume's own result, and would be "
+                    "written over. Move it, or name the plume differently."
+                )
+            if not (kept_exports(name) or result.exists()):
+                try:
+                    existing(plume.path)
+                except ValueError as error:
+                    raise ValueError(f"plumes.{name}.path: {error}") from None
+        return self
 
     @model_validator(mode="after")
     def _names_stay_distinct(self) -> Self:

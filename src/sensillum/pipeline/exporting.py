@@ -1,0 +1,160 @@
+"""Exports of a user's plume, which must outlive the files that they came from."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import netCDF4
+
+from sensillum.errors import InputError
+from sensillum.nek5000.names import candidates
+from sensillum.nek5000.series import open_series
+from sensillum.pipeline.files import whole
+from sensillum.pipeline.kept import kept_exports, kept_folder
+from sensillum.pipeline.provenance import Provenance, checksum
+from sensillum.plume.importing import open_gridded
+from sensillum.plume.orientation import Orientation
+from sensillum.plume.planes import cut_planes
+from sensillum.plume.storage import Frames, write
+
+_SAMPLES, _SAMPLE_BYTES = 16, 1024
+
+
+@dataclass(frozen=True)
+class Source:
+    """A plume's path, how to read it, and a stamp for each of its files that is there now."""
+
+    path: Path
+    options: Mapping[str, Any]
+    stamps: dict[str, str]
+
+    @classmethod
+    def at(cls, path: Path, options: Mapping[str, Any]) -> "Source":
+        if options["gridded"]:
+            return cls(path, options, {path.name: checksum(path)} if path.exists() else {})
+        return cls(path, options, {file.name: _stamp(file) for file in candidates(path)})
+
+    def can_remake(self, export: "Export") -> bool:
+        return bool(export.stamps) and export.stamps.items() <= self.stamps.items()
+
+    def is_remainder_of(self, export: "Export") -> bool:
+        """Tell whether this is the export's own source, with some or all of its files gone."""
+        left = export.stamps.keys() & self.stamps.keys()
+        if len(left) == len(export.stamps) or any(export.stamps[n] != self.stamps[n] for n in left):
+            return False
+        return bool(left) or export.place == _digest(str(self.path))
+
+
+@dataclass(frozen=True)
+class Export:
+    """What a finished export says about its source."""
+
+    path: Path
+    stamps: dict[str, str]
+    place: str
+    options: dict[str, Any]
+
+    @classmethod
+    def read(cls, path: Path) -> "Export":
+        try:
+            with netCDF4.Dataset(path) as file:
+                return cls(
+                    path,
+                    json.loads(file.source_files),
+                    file.source_place,
+                    json.loads(file.source_options),
+                )
+        except (OSError, AttributeError):
+            return cls(path, {}, "", {})
+
+
+def export(source: Source, target: Path, provenance: Provenance, progress: str | None) -> list[str]:
+    """Write a source to netCDF, whole or not at all, and return the notes on it."""
+    if target.exists() and target.stat().st_size and not source.can_remake(Export.read(target)):
+        raise InputError(
+            f"{target} exists, and is not an export that these files could make again. "
+            "Choose another name, or remove it yourself."
+        )
+    with _opened(source) as (frames, files), whole(target) as partial:
+        stamps = {file.name: source.stamps.get(file.name) or _stamp(file) for file in files}
+        described = (
+            stamps[source.path.name] if source.options["gridded"] else f"series:{_digest(stamps)}"
+        )
+        provenance.input_checksums[source.path.name] = described
+        origin = {
+            "source_files": json.dumps(stamps),
+            "source_place": _digest(str(source.path)),
+            "source_options": json.dumps(source.options),
+        }
+        write(partial, frames, provenance.attributes() | origin, progress)
+    return frames.notes
+
+
+def export_or_keep(source: Source, provenance: Provenance, progress: str) -> tuple[Path, list[str]]:
+    """Return the kept export to use, and notes. None is deleted unless it can be made again."""
+    earlier = [Export.read(path) for path in kept_exports(provenance.dataset)]
+    if remains := [old for old in earlier if source.is_remainder_of(old)]:
+        kept = max(remains, key=lambda old: old.path.stat().st_mtime_ns)
+        return kept.path, _notes_on_keeping(source, kept)
+
+    target = kept_folder(provenance.dataset) / f"{_digest(source.stamps)}.nc"
+    irreplaceable = [old.path for old in earlier if not source.can_remake(old)]
+    safe = [f"An earlier export, of other files, is kept as {path}." for path in irreplaceable]
+    try:
+        notes = export(source, target, provenance, progress)
+    except InputError as error:
+        raise InputError(" ".join([str(error), *safe])) from None
+    for old in earlier:
+        if old.path not in (target, *irreplaceable):
+            old.path.unlink()
+    return target, notes + safe
+
+
+def _notes_on_keeping(source: Source, kept: Export) -> list[str]:
+    gone, new = kept.stamps.keys() - source.stamps.keys(), source.stamps.keys() - kept.stamps.keys()
+    notes = [
+        f"{len(gone)} of {len(kept.stamps)} source file(s) are gone, so the finished export was "
+        "kept and used."
+    ]
+    if changed := [key for key, value in source.options.items() if kept.options.get(key) != value]:
+        made = ", ".join(f"{key}: {json.dumps(kept.options.get(key))}" for key in changed)
+        notes.append(f"Your changed settings were NOT applied. The export was made with {made}.")
+    if new:
+        notes.append(
+            f"It lacks {len(new)} newer file(s). To export those, list the plume under another "
+            "name."
+        )
+    with netCDF4.Dataset(kept.path) as file:
+        return notes + str(file.notes).splitlines()
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[tuple[Frames, list[Path]]]:
+    options = dict(source.options)
+    if not source.path.exists():
+        raise InputError(f"There is no file or folder {source.path}.")
+    if options.pop("gridded"):
+        with open_gridded(source.path, **options) as frames:
+            yield frames, [source.path]
+    else:
+        series = open_series(source.path)
+        orientation = Orientation(options.pop("wind") or "+x", options.pop("vertical") or "z")
+        yield cut_planes(series, orientation=orientation, **options), series.files
+
+
+def _stamp(path: Path) -> str:
+    """Stamp a field file by its size, header and samples: two runs can share the first two."""
+    size, digest = path.stat().st_size, hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        for sample in range(_SAMPLES):
+            file.seek(max(size - _SAMPLE_BYTES, 0) * sample // (_SAMPLES - 1))
+            digest.update(file.read(_SAMPLE_BYTES))
+    return f"{size}:{digest.hexdigest()[:16]}"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,21 @@
+"""What the plume study's scripts share."""
+
+import xarray as xr
+
+from sensillum.pipeline.job import Job
+from sensillum.plume.record import Record
+from sensillum.plume.skill import Protocol
+from sensillum.plume.windows import checked_memory
+
+
+def prepared(job: Job) -> tuple[Record, xr.Dataset, Protocol]:
+    """Return a job's plume, its survey, and how to draw windows from it."""
+    surveyed = job.load("field")
+    record = Record(job.open("concentration")["concentration"], surveyed.attrs["resample"])
+    settings = job.settings
+    protocol = Protocol(
+        memory=checked_memory(len(record.times), settings["memory"]),
+        floor=surveyed["floor"].item(),
+        **{key: settings[key] for key in ("training_windows", "test_windows", "seed")},
+    )
+    return record, surveyed, protocol

@@ -1,0 +1,6 @@
+"""Learning the distance to an odour source from its plume (Rigolli et al., eLife, 2022)."""
+
+import lazy_loader
+
+# Names are listed in __init__.pyi and imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

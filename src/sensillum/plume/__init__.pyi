@@ -1,0 +1,2 @@
+from .learner import KernelRidgeCV as KernelRidgeCV
+from .whiffs import features as features

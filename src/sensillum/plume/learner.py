@@ -1,0 +1,185 @@
+"""Gaussian-kernel ridge regression that chooses its own width and penalty."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import lapack
+from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from sensillum.arrays import Floats
+from sensillum.plume.options import FOLDS
+
+WIDTHS = tuple(np.logspace(-1, 1, 8).tolist())
+PENALTIES = tuple(np.logspace(-8, -1, 8).tolist())
+CENTRES_BY_INPUTS = {1: 50, 2: 120}
+MOST_CENTRES = 250
+# A centre is dropped once those before it leave this little of its kernel unexplained.
+REDUNDANT = 1e-9
+ROWS_AT_ONCE = 512
+
+
+class KernelRidgeCV(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Kernel ridge regression on Nyström centres, cross-validated over consecutive folds.
+
+    Inputs are standardised and the target centred. The kernel is exp(−d² / 2 width²), and the loss
+    is the mean squared error plus penalty · ‖f‖². Each column of a 2-D target gets its own width
+    and penalty. Fitting costs O(samples · centres²) for each width.
+
+    Parameters
+    ----------
+    widths, penalties
+        The grid to search: by default eight of each, 0.1 to 10 and 10⁻⁸ to 10⁻¹.
+    centres
+        How many training points k-means++ seeding picks: by default 50 for one input, 120 for two
+        and 250 for more.
+    folds
+        Rows are cut into this many consecutive folds, so keep them in order of time, or pass
+        ``groups`` to `fit`.
+
+    Attributes
+    ----------
+    width_, penalty_, validation_error_
+        What was chosen, and its mean squared error on the folds.
+
+    Examples
+    --------
+    >>> x = np.random.default_rng(0).uniform(-3, 3, (200, 1))
+    >>> KernelRidgeCV().fit(x, np.sin(x[:, 0])).predict([[1.0]]).round(2)
+    array([0.84])
+    """
+
+    def __init__(
+        self,
+        widths: Sequence[float] = WIDTHS,
+        penalties: Sequence[float] = PENALTIES,
+        centres: int | None = None,
+        folds: int = FOLDS,
+        random_state: Any = 0,
+    ) -> None:
+        self.widths = widths
+        self.penalties = penalties
+        self.centres = centres
+        self.folds = folds
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Fit. `groups` numbers each row's fold; rows numbered below 0 join only the final fit."""
+        inputs, given = validate_data(
+            self, X, y, dtype=float, y_numeric=True, multi_output=True, ensure_min_samples=2
+        )
+        if groups is None:
+            groups = np.arange(len(inputs)) * self.folds // len(inputs)
+        check_consistent_length(inputs, groups)
+        fold_of = np.asarray(groups)
+        folds = [fold_of == fold for fold in np.unique(fold_of[fold_of >= 0])]
+        if len(folds) < 2 or min(*self.widths, *self.penalties) <= 0:
+            raise ValueError("KernelRidgeCV needs two folds, and positive widths and penalties.")
+        targets = given.reshape(len(given), -1).astype(float)
+        self._origin, self._level = inputs.mean(axis=0), targets.mean(axis=0)
+        self._scale = np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 1)
+        inputs, targets = (inputs - self._origin) / self._scale, targets - self._level
+        count = self.centres or CENTRES_BY_INPUTS.get(inputs.shape[1], MOST_CENTRES)
+        centres = _spread_out(inputs, count, check_random_state(self.random_state))
+
+        split = [(inputs[rows], targets[rows]) for rows in folds]
+        fits = [_Fit(split, centres, width, np.array(self.penalties)) for width in self.widths]
+        errors = np.array([fit.errors for fit in fits]).reshape(-1, targets.shape[1])
+        width, penalty = np.divmod(errors.argmin(axis=0), len(self.penalties))
+        rest = inputs[fold_of < 0], targets[fold_of < 0]
+        for chosen in set(width):
+            fits[chosen].add(*rest)
+        self._models = [
+            fits[w].solved(self.penalties[p], column)
+            for column, (w, p) in enumerate(zip(width, penalty, strict=True))
+        ]
+        self._shape = given.shape[1:]
+        self.width_ = np.array(self.widths)[width].reshape(self._shape)[()]
+        self.penalty_ = np.array(self.penalties)[penalty].reshape(self._shape)[()]
+        self.validation_error_ = errors.min(axis=0).reshape(self._shape)[()]
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        inputs = (validate_data(self, X, dtype=float, reset=False) - self._origin) / self._scale
+        found = np.empty((len(inputs), len(self._models)))
+        for start in range(0, len(inputs), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            for column, (centres, width, weights) in enumerate(self._models):
+                found[rows, column] = _kernel(inputs[rows], centres, width) @ weights
+        return np.reshape(found + self._level, (-1, *self._shape))
+
+
+class _Fit:
+    """One width. Each fold's Gram matrix is formed once, and serves every penalty."""
+
+    def __init__(
+        self, folds: list[tuple[Floats, Floats]], centres: Floats, width: float, penalties: Floats
+    ) -> None:
+        # Pivoted Cholesky both whitens the centres and drops those that a wide kernel makes idle.
+        factor, pivots, rank, _ = lapack.dpstrf(_kernel(centres, centres, width), tol=REDUNDANT)
+        self._centres, self._width = centres[pivots[:rank] - 1], width
+        self._whiten = lapack.dtrtri(np.triu(factor[:rank, :rank]))[0]
+        self._gram, self._moment = np.zeros((rank, rank)), np.zeros((rank, folds[0][1].shape[1]))
+        self._count = 0
+        sums = [self.add(*fold) for fold in folds]
+
+        self.errors = np.zeros((len(penalties), self._moment.shape[1]))
+        for (gram, moment), (inputs, targets) in zip(sums, folds, strict=True):
+            ridges = penalties * (self._count - len(inputs))
+            weights = _ridge(self._gram - gram, self._moment - moment, ridges)
+            misfit = np.sum(weights * (gram @ weights - 2 * moment), axis=1) + np.sum(
+                targets**2, axis=0
+            )
+            self.errors += misfit / self._count
+
+    def add(self, inputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        """Add rows to the fit, and return their own Gram matrix and moments."""
+        gram, moment = np.zeros_like(self._gram), np.zeros_like(self._moment)
+        for start in range(0, len(inputs), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            mapped = _kernel(inputs[rows], self._centres, self._width) @ self._whiten
+            gram += mapped.T @ mapped
+            moment += mapped.T @ targets[rows]
+        self._gram += gram
+        self._moment += moment
+        self._count += len(inputs)
+        return gram, moment
+
+    def solved(self, penalty: float, column: int) -> tuple[Floats, float, Floats]:
+        """Return the centres, the width and the centres' weights, fitted on all rows."""
+        weights = _ridge(self._gram, self._moment, np.array([penalty * self._count]))[0, :, column]
+        return self._centres, self._width, self._whiten @ weights
+
+
+def _ridge(gram: Floats, moment: Floats, ridges: Floats) -> Floats:
+    systems = np.repeat(gram[None], len(ridges), axis=0)
+    systems.reshape(len(ridges), -1)[:, :: len(gram) + 1] += ridges[:, None]
+    return np.asarray(np.linalg.solve(systems, moment), dtype=float)
+
+
+def _kernel(inputs: Floats, centres: Floats, width: float) -> Floats:
+    """Return exp(−d² / 2 width²), with the exponent from a single product."""
+    left = np.column_stack([inputs, np.sum(inputs**2, axis=1), np.ones(len(inputs))])
+    right = np.vstack([2 * centres.T, -np.ones(len(centres)), -np.sum(centres**2, axis=1)])
+    exponent: Floats = left @ (right / (2 * width**2))
+    # Products of smaller values would be subnormal, and very slow.
+    return np.exp(exponent.clip(-100, 0, out=exponent), out=exponent)
+
+
+def _spread_out(inputs: Floats, count: int, rng: np.random.RandomState) -> Floats:
+    """Pick centres by k-means++ seeding, and stop early if every input is one."""
+    columns = np.ascontiguousarray(inputs.T)
+    picked, squares = [int(rng.randint(len(inputs)))], np.full(len(inputs), np.inf)
+    while len(picked) < count:
+        np.minimum(
+            squares, np.sum((columns - inputs[picked[-1], :, None]) ** 2, axis=0), out=squares
+        )
+        cumulative = squares.cumsum()
+        if not cumulative[-1]:
+            break
+        picked.append(int(cumulative.searchsorted(rng.random_sample() * cumulative[-1], "right")))
+    return inputs[picked]

@@ -1,0 +1,85 @@
+"""Reading a stored plume in pieces, on an even clock."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from sensillum.arrays import Integers
+from sensillum.errors import InputError
+
+PIECE_VALUES = 2**22
+UNEVEN = 0.01
+# Resampling does not bridge a gap longer than this many usual steps.
+LONGEST_GAP = 2.5
+
+Singles = NDArray[np.float32]
+
+
+class Record:
+    """A plume (time, z, y, x), which may stay on disk.
+
+    With `resample`, frames are interpolated linearly onto that time step, and are NaN in gaps.
+    """
+
+    def __init__(self, concentration: xr.DataArray, resample: float | None = None) -> None:
+        self.concentration = concentration.transpose("time", "z", "y", "x")
+        self._stored_times = self.times = concentration["time"].to_numpy().astype(float)
+        self._resample = resample
+        if resample:
+            count = int(np.ptp(self.times) / resample + 1e-6) + 1
+            if not 2 <= count <= 10 * len(self.times):
+                raise InputError(
+                    f"resample: a step of {resample:g} turns {len(self.times)} frames into "
+                    f"{count}. "
+                    "Choose one near the record's own step."
+                )
+            self.times = self.times[0] + resample * np.arange(count)
+
+    def require_even(self) -> None:
+        steps = np.diff(self.times)
+        usual = np.median(steps)
+        if np.abs(steps - usual).max() > UNEVEN * usual:
+            worst = np.argmax(np.abs(steps - usual))
+            raise InputError(
+                f"Frame times are uneven: the step after {self.times[worst]:g} is "
+                f"{steps[worst]:.4g}, and the usual one {usual:.4g}. Set resample: {usual:.4g} to "
+                "interpolate them."
+            )
+
+    def pieces(self, plane: int) -> Iterator[Singles]:
+        """Yield consecutive frames of one plane, as (frame, point)."""
+        points = self.concentration.sizes["y"] * self.concentration.sizes["x"]
+        stride = -(-len(self._stored_times) // len(self.times))
+        depth = max(1, PIECE_VALUES // (points * stride))
+        for start in range(0, len(self.times), depth):
+            yield self.frames(plane, slice(start, start + depth))
+
+    def frames(self, plane: int, span: slice) -> Singles:
+        if not self._resample:
+            return self._read(plane, span)
+        stored, times = self._stored_times, self.times[span]
+        before = (np.searchsorted(stored, times, "right") - 1).clip(0, len(stored) - 2)
+        gap = stored[before + 1] - stored[before]
+        share = ((times - stored[before]) / gap)[:, None].astype(np.float32)
+        values = self._read(plane, slice(before[0], before[-1] + 2))
+        mixed = (1 - share) * values[before - before[0]] + share * values[before - before[0] + 1]
+        between = (share[:, 0] > 1e-4) & (share[:, 0] < 1 - 1e-4)
+        mixed[
+            between & (gap > LONGEST_GAP * max(self._resample, float(np.median(np.diff(stored)))))
+        ] = np.nan
+        return np.asarray(mixed, np.float32)
+
+    def series(self, plane: int, points: Integers) -> Singles:
+        """Return (point, frame) for positions in the flattened plane."""
+        found = np.empty((len(points), len(self.times)), np.float32)
+        start = 0
+        for piece in self.pieces(plane):
+            found[:, start : start + len(piece)] = piece[:, points].T
+            start += len(piece)
+        return found
+
+    def _read(self, plane: int, span: slice) -> Singles:
+        values = self.concentration.variable[span, plane].to_numpy()
+        return values.reshape(len(values), -1).astype(np.float32, copy=False)

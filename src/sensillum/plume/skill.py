@@ -1,0 +1,100 @@
+"""How well distance is predicted from one set of inputs: χ and its uncertainty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sensillum.arrays import Booleans, Floats
+from sensillum.plume import options
+from sensillum.plume.learner import KernelRidgeCV
+from sensillum.plume.whiffs import learner_inputs, measure
+from sensillum.plume.windows import Sensors, Windows, time_blocks
+from sensillum.seeding import child_seed, stream
+
+FEWEST_WINDOWS = 20
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """How windows are drawn."""
+
+    memory: int
+    floor: float
+    training_windows: int = options.TRAINING_WINDOWS
+    test_windows: int = options.TEST_WINDOWS
+    seed: int = 0
+
+    def draw(
+        self, sensors: Sensors, among: Booleans, *purpose: str | int
+    ) -> tuple[Windows, Windows] | None:
+        """Return training and test windows, or None if these points give nothing to learn."""
+        if not among.any():
+            return None
+        rng = stream(self.seed, "windows", *purpose)
+        folds, blocks = time_blocks(sensors.series.shape[1], self.memory)
+        training = sensors.draw(rng, among, folds, self.training_windows, self.memory, self.floor)
+        test = sensors.draw(rng, among, blocks, self.test_windows, self.memory, self.floor)
+        for part in (training, test):
+            enough = len(part.block) >= FEWEST_WINDOWS and len(part.blocks) > 1
+            if not (enough and np.ptp(part.distances[:, 0])):
+                return None
+        return training, test
+
+
+@dataclass(frozen=True, eq=False)
+class Skill:
+    """Errors over the test variance, for downwind and crosswind distance.
+
+    `by_block` is (block, 2), padded with NaN, and `predicted` (window, 2). The rest are (2,).
+    """
+
+    chi: Floats
+    error: Floats
+    median: Floats
+    validation: Floats
+    by_block: Floats
+    predicted: Floats
+
+
+def score(training: Windows, test: Windows, inputs: tuple[Floats, Floats], seed: int) -> Skill:
+    """Learn both distances from the training inputs, and predict them from the test inputs."""
+    learner = KernelRidgeCV(random_state=child_seed(seed, "centres") % 2**32)
+    learner.fit(inputs[0], training.distances, groups=training.block)
+    predicted = learner.predict(inputs[1])
+    squares = (predicted - test.distances) ** 2 / _variance(test.distances)
+    blocks = test.blocks
+    by_block = np.full((options.TEST_BLOCKS, 2), np.nan)
+    by_block[blocks] = [squares[test.block == block].mean(axis=0) for block in blocks]
+    return Skill(
+        chi=squares.mean(axis=0),
+        error=by_block[blocks].std(axis=0, ddof=1) / np.sqrt(len(blocks)),
+        median=np.median(squares, axis=0),
+        validation=learner.validation_error_ / _variance(training.distances),
+        by_block=by_block,
+        predicted=predicted,
+    )
+
+
+def score_features(
+    training: Windows, test: Windows, protocol: Protocol, feature_sets: Sequence[str]
+) -> dict[str, Skill]:
+    first, second = learner_inputs(
+        *(measure(part.values, protocol.floor) for part in (training, test))
+    )
+    columns = {name: options.columns_of(name) for name in feature_sets}
+    return {
+        name: score(training, test, (first[:, c], second[:, c]), protocol.seed)
+        for name, c in columns.items()
+    }
+
+
+def best_of(family: str, skills: dict[str, Skill]) -> str:
+    """Choose by downwind validation error. Choosing on the test would flatter large families."""
+    return min(options.FAMILIES[family], key=lambda name: skills[name].validation[0])
+
+
+def _variance(distances: Floats) -> Floats:
+    return np.where(
+        np.ptp(distances, axis=0) > 1e-9 * distances.max(axis=0), distances.var(axis=0), np.nan
+    )

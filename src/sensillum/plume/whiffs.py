@@ -1,0 +1,94 @@
+"""Five features of the odour that reaches one point during one window."""
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from sensillum.arrays import Floats
+from sensillum.compiled import kernel
+from sensillum.errors import InputError
+from sensillum.plume.options import FEATURES
+
+
+def features(windows: ArrayLike, floor: float) -> xr.DataArray:
+    """Measure the intensity and timing of whiffs (after Rigolli et al., eLife 11:e72196, 2022).
+
+    The threshold is half the mean of the window's samples above `floor`, and at least `floor`.
+    Whiffs are runs above it and blanks the other runs, including those that the window cuts.
+
+    - ``average``: mean concentration during whiffs.
+    - ``slope``: mean rise into each whiff's first frame.
+    - ``blank``, ``whiff``: mean run lengths, in frames.
+    - ``intermittency``: share of frames in whiffs.
+
+    A mean over nothing is 0, and a window that holds NaN gets NaN.
+
+    Parameters
+    ----------
+    windows : (window, frame)
+
+    Returns
+    -------
+    xarray.DataArray
+        (window, feature).
+
+    Examples
+    --------
+    >>> features([[0, 4, 8, 0, 0, 6]], floor=0.1).values
+    array([[6. , 5. , 1.5, 1.5, 0.5]])
+    """
+    samples = np.atleast_2d(np.ascontiguousarray(windows, dtype=float))
+    if samples.ndim != 2 or not samples.shape[1] or not 0 <= floor < np.inf:
+        raise InputError("Give windows as (window, frame), and a floor of at least 0.")
+    return xr.DataArray(
+        measure(samples, float(floor)),
+        dims=("window", "feature"),
+        coords={"feature": list(FEATURES)},
+    )
+
+
+@kernel
+def threshold(window: Floats, floor: float) -> float:
+    total, count = 0.0, 0
+    for value in window:
+        above = value > floor
+        total += value * above
+        count += above
+    return max(total / max(count, 1) / 2, floor) if np.isfinite(total) else np.nan
+
+
+@kernel
+def measure(windows: Floats, floor: float) -> Floats:
+    """As `features`, on plain arrays."""
+    found = np.full((len(windows), 5), np.nan)
+    frames = windows.shape[1]
+    for row, window in enumerate(windows):
+        level = threshold(window, floor)
+        if np.isnan(level):
+            continue
+        opens_in_whiff = window[0] > level
+        total, rise = window[0] * opens_in_whiff, 0.0
+        above, onsets, endings = int(opens_in_whiff), 0, 0
+        for frame in range(1, frames):
+            now, before = window[frame] > level, window[frame - 1] > level
+            total += window[frame] * now
+            rise += (window[frame] - window[frame - 1]) * (now > before)
+            above += now
+            onsets += now > before
+            endings += now < before
+        found[row, 0] = total / max(above, 1)
+        found[row, 1] = rise / max(onsets, 1)
+        found[row, 2] = (frames - above) / max(endings + 1 - opens_in_whiff, 1)
+        found[row, 3] = above / max(onsets + opens_in_whiff, 1)
+        found[row, 4] = above / frames
+    return found
+
+
+def learner_inputs(training: Floats, test: Floats) -> tuple[Floats, Floats]:
+    """Take logarithms of all but intermittency, offset by training data alone where 0 can occur."""
+    slopes = training[:, 1]
+    offset = np.array([0, 0.01 * (np.median(slopes) or slopes.mean() or 1), 1, 0])
+    first, second = (
+        np.column_stack([np.log(v[:, :4] + offset), v[:, 4]]) for v in (training, test)
+    )
+    return first, second

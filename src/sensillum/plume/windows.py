@@ -1,0 +1,117 @@
+"""Windows of odour drawn from the cone, split in time so that no two parts share a frame."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import xarray as xr
+
+from sensillum.arrays import Booleans, Floats, Integers
+from sensillum.errors import InputError
+from sensillum.plume import options
+from sensillum.plume.record import Record, Singles
+from sensillum.seeding import stream
+
+SENSOR_VALUES = 2**26
+SHORTEST_MEMORY = 4
+# A block leaves its windows some room to start in.
+BLOCK_PER_WINDOW = 1.2
+STRADDLING = -1
+
+
+def checked_memory(frames: int, memory: int | None) -> int:
+    """Return the frames in a window: by default 100, or a tenth of a shorter record."""
+    chosen = memory or max(min(options.MEMORY, frames // 10), SHORTEST_MEMORY)
+    if not fits(frames, chosen):
+        raise InputError(
+            f"The record's {frames} frames are too few for windows of {chosen}: training and test "
+            f"need {4 * BLOCK_PER_WINDOW:g} windows' worth. Lower memory, or set learn: false."
+        )
+    return chosen
+
+
+def fits(frames: int, memory: int) -> bool:
+    return frames // 4 >= BLOCK_PER_WINDOW * memory
+
+
+def time_blocks(frames: int, memory: int) -> tuple[Integers, Integers]:
+    """Return the edges of the training folds, in the first half, and of the test blocks.
+
+    >>> time_blocks(480, 50)
+    (array([  0,  60, 120, 180, 240]), array([240, 300, 360, 420, 480]))
+    """
+    half = frames // 2
+    room = int(half / (BLOCK_PER_WINDOW * memory) + 1e-9)
+    folds, blocks = min(options.FOLDS, room), min(options.TEST_BLOCKS, room)
+    return np.arange(folds + 1) * half // folds, half + np.arange(blocks + 1) * (
+        frames - half
+    ) // blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """Concentrations (window, frame), with each window's place in space and time.
+
+    `distances` is (window, 2): downwind, then crosswind. `block` is `STRADDLING` for a window
+    across two blocks, which counts in the fit or the score but in no fold or standard error.
+    """
+
+    values: Floats
+    distances: Floats
+    block: Integers
+    start: Integers
+
+    @property
+    def blocks(self) -> Integers:
+        return np.unique(self.block[self.block != STRADDLING])
+
+
+@dataclass(frozen=True, eq=False)
+class Sensors:
+    """The time series (sensor, frame) at points of one plane, and which cones each point is in."""
+
+    series: Singles
+    distances: Floats
+    cones: dict[float, Booleans]
+
+    @classmethod
+    def read(cls, record: Record, surveyed: xr.Dataset, plane: int, seed: int) -> Self:
+        """Read the points of the widest cone or, if they would pass 256 MB, a random sample."""
+        cones = (
+            surveyed["cone"].isel(z=plane).to_numpy().reshape(surveyed.sizes["floor_factor"], -1)
+        )
+        points = np.flatnonzero(cones.any(axis=0))
+        most = max(SENSOR_VALUES // len(record.times), 500)
+        if len(points) > most:
+            points = np.sort(stream(seed, "sensors", plane).choice(points, most, replace=False))
+        row, column = np.divmod(points, surveyed.sizes["x"])
+        distances = np.column_stack(
+            [surveyed["downwind"].values[column], surveyed["crosswind"].values[row]]
+        )
+        by_factor = dict(
+            zip(surveyed["floor_factor"].values.tolist(), cones[:, points], strict=True)
+        )
+        return cls(record.series(plane, points), distances, by_factor)
+
+    def draw(
+        self,
+        rng: np.random.Generator,
+        among: Booleans,
+        edges: Integers,
+        count: int,
+        memory: int,
+        floor: float,
+    ) -> Windows:
+        """Draw points and start times uniformly, between the first edge and the last.
+
+        Windows that never exceed the floor, or that hold NaN, are dropped.
+        """
+        sensor = rng.choice(np.flatnonzero(among), count)
+        start = np.sort(rng.integers(edges[0], edges[-1] - memory, count, endpoint=True))
+        block = np.searchsorted(edges, start, "right") - 1
+        block[start + memory > edges[block + 1]] = STRADDLING
+        values = np.lib.stride_tricks.sliding_window_view(self.series, memory, axis=1)[
+            sensor, start
+        ].astype(float)
+        kept = values.max(axis=1) > floor
+        return Windows(values[kept], self.distances[sensor[kept]], block[kept], start[kept])
