@@ -1,6 +1,6 @@
 # sensillum. Settings are in config.yaml; `sensillum figures` lists the targets.
 
-from sensillum.pipeline.catalogue import FIGURES
+from sensillum.pipeline.catalogue import FIGURES, FILMS
 from sensillum.pipeline.locations import PACKAGE, REPORT, ROOT
 from sensillum.pipeline.rules import as_inputs, command, one_of, pick, recipe
 from sensillum.pipeline.session import Session
@@ -27,6 +27,7 @@ rule all:
 
 
 include: "workflow/rules/discrimination.smk"
+include: "workflow/rules/flow.smk"
 include: "workflow/rules/plume.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"

@@ -120,6 +120,49 @@ seed: 0
 ##     false for a measured plume.
 #     simulated: true
 
+## The built-in plume. Lengths are in channel heights.
+# flow:
+##   false exports and draws the plume, and learns nothing.
+#   learn: true
+##   Frames in a window. Unset, 100, or a tenth of a shorter record.
+#   memory: null
+##   Detection floor, as a share of the peak time mean over all planes.
+#   relative_floor: 0.0001
+##   Detection floor in units of concentration. It overrules relative_floor.
+#   floor: null
+##   Downwind distance that parts near from far.
+#   near: 3.5
+##   Downwind distance at which the cone ends. Unset, where the outlet's sponge begins.
+#   farthest: null
+##   Cubic cells along the wind, across it and up. The channel's height is the unit of length.
+#   grid: [200, 40, 20]
+##   Reynolds number.
+#   reynolds: 16000.0
+##   Constant of the eddy viscosity. At 0 a turbulent run diverges.
+#   smagorinsky: 0.1
+##   Bulk speed in cells per step. Lower is slower, and steadier.
+#   speed: 0.096
+##   Flow steps between frames.
+#   steps_per_frame: 12
+##   Flow steps for each step of the odour.
+#   odour_interval: 4
+##   Where the hemi-cylinder lies across the floor.
+#   obstacle_x: 0.75
+##   Its radius.
+#   obstacle_radius: 0.25
+##   The odour source.
+#   source: [1.25, 1.0, 0.5]
+##   Whether to run again with the source at the publication's height, 0.375.
+#   published_source: false
+##   The planes to record.
+#   heights: [0.25, 0.375, 0.5, 0.65]
+##   Gusts at the inlet, as a share of its speed.
+#   inlet_noise: 0.05
+##   Frames to discard.
+#   spin_up: 400
+##   Frames to keep.
+#   frames: 2700
+
 ## Learning the distance to an odour source.
 # plume:
 ##   Windows drawn from the first half of the record.

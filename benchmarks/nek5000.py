@@ -52,10 +52,12 @@ def rows() -> Iterator[Row]:
         task = f"Nek5000 to points ({_peak_megabytes(metafile, points)} MB)"
         for peer, work, target in (("VTK", _vtk, 30), ("pySEMTools", _pysemtools, 8)):
             theirs, values = timed(partial(work, metafile, points))
-            errors = (np.abs(np.asarray(v) - truth).max() for v in (found, values))
-            yield Row(
-                task, ours, peer, theirs, target, "error {:.0e} against {:.0e}".format(*errors)
+            error = np.abs(values - truth)
+            agreement = (
+                f"error {np.abs(found.values - truth).max():.0e} against {np.nanmax(error):.0e}; "
+                f"it misses {np.isnan(error[0]).sum()} points"
             )
+            yield Row(task, ours, peer, theirs, target, agreement)
 
 
 def _peak_megabytes(metafile: Path, points: Floats) -> int:
@@ -82,7 +84,11 @@ def _vtk(metafile: Path, points: Floats) -> Floats:
         reader.UpdateTimeStep(step / 10)
         probe.SetSourceData(reader.GetOutput())
         probe.Update()
-        values.append(vtk_to_numpy(probe.GetOutput().GetPointData().GetArray("Temperature")).copy())
+        found = probe.GetOutput().GetPointData()
+        value, valid = (
+            vtk_to_numpy(found.GetArray(n)) for n in ("Temperature", "vtkValidPointMask")
+        )
+        values.append(np.where(valid, value, np.nan))
     return np.array(values)
 
 
@@ -98,6 +104,6 @@ def _pysemtools(metafile: Path, points: Floats) -> Floats:
         )  # fmt: skip
         for file in files:
             field = pynekread_field(str(file), world, key="temp")
-            probes.interpolate_from_field_list(0, [field], world, write_data=False)
+            probes.interpolate_from_field_list(0, field, world, write_data=False)
             values.append(probes.interpolated_fields[:, 1].copy())
     return np.array(values)

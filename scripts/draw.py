@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from sensillum.figures.style import label_source, save, styled
-from sensillum.pipeline.files import whole
+from sensillum.files import whole
 from sensillum.pipeline.job import Job, run
 
 

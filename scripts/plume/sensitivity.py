@@ -6,7 +6,7 @@ from sensillum.plume.sensitivity import sensitivity
 
 
 def main(job: Job) -> None:
-    job.save(sensitivity(*prepared(job), threads=job.threads, progress=job.label))
+    job.save(sensitivity(*prepared(job), progress=job.label))
 
 
 if __name__ == "__main__":

@@ -6,9 +6,7 @@ from sensillum.plume.study import learn_distance
 
 
 def main(job: Job) -> None:
-    skill = learn_distance(
-        *prepared(job), near=job.settings["near"], threads=job.threads, progress=job.label
-    )
+    skill = learn_distance(*prepared(job), near=job.settings["near"], progress=job.label)
     job.note(skill.attrs["notes"].splitlines())
     job.save(skill)
 

@@ -1,4 +1,5 @@
 from . import discrimination as discrimination
+from . import flow as flow
 from . import nek5000 as nek5000
 from . import plume as plume
 from . import spikes as spikes

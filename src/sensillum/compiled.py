@@ -23,3 +23,15 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 def reordered_kernel(function: Callable[P, R]) -> Callable[P, R]:
     """As `kernel`, but sums may be reordered and fused so that they vectorise. NaN stays NaN."""
     return cast(Callable[P, R], numba.njit(**_OPTIONS, fastmath={"reassoc", "contract"})(function))
+
+
+def threaded_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """As `kernel`, with `prange` loops shared among numba's threads."""
+    loops_only = dict.fromkeys(("numpy", "reduction", "setitem", "stencil", "fusion"), False)
+    return cast(Callable[P, R], numba.njit(**_OPTIONS, parallel=loops_only)(function))
+
+
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile a piece of a kernel into its callers, so that their loops still vectorise."""
+    compiled = numba.njit(error_model="numpy", forceinline=True, fastmath={"contract"})(function)
+    return cast(Callable[P, R], compiled)

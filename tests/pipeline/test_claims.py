@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from sensillum.files import whole
 from sensillum.pipeline.claims import Claim, Findings, Interval, claims_table, judge
-from sensillum.pipeline.files import whole
 
 CLEAR, DOUBTFUL, UNKNOWN = Interval(2, 1, 3), Interval(1, -1, 3), Interval(np.nan, np.nan, np.nan)
 

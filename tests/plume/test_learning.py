@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from sensillum import InputError
 from sensillum.nek5000.series import open_series
 from sensillum.plume import KernelRidgeCV, features
-from sensillum.plume.options import FAMILIES, FEATURES
+from sensillum.plume.options import FAMILIES, FEATURES, checked_memory
 from sensillum.plume.orientation import Orientation
 from sensillum.plume.planes import cut_planes
 from sensillum.plume.record import Record
@@ -19,7 +19,7 @@ from sensillum.plume.skill import Protocol, score_features
 from sensillum.plume.storage import write
 from sensillum.plume.study import learn_distance
 from sensillum.plume.survey import survey
-from sensillum.plume.windows import STRADDLING, Sensors, checked_memory
+from sensillum.plume.windows import STRADDLING, Sensors
 from tests.making import as_plume
 
 
@@ -118,7 +118,7 @@ def test_a_fading_plume_is_read_from_its_intensity_and_awkward_planes_are_ordina
     values[:, 0, :3, 4:6], values[100, 0] = np.nan, np.nan
     values[:, 1] = 0
     values[:, 2] = 0.8 ** np.arange(12)
-    skill = learnt(as_plume(values), threads=2)
+    skill = learnt(as_plume(values))
     xr.testing.assert_identical(skill, learnt(as_plume(values)))
     whole = skill.sel(region="all")
     assert (

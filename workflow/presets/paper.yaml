@@ -1,2 +1,3 @@
 # The publications' sizes, and enough random draws to smooth every curve.
 discrimination: {populations: 50, splits: 20, shuffles: 100}
+flow: {grid: [480, 96, 48], speed: 0.085, steps_per_frame: 32, published_source: true}

@@ -98,7 +98,7 @@ rule learn_distance:
         "results/logs/plume/{dataset}/skill.log",
     conda:
         ENVIRONMENT
-    threads: 3
+    threads: 1
     resources:
         mem_mb=3000,
         runtime=120,
@@ -122,7 +122,7 @@ rule vary_choices:
         "results/logs/plume/{dataset}/sensitivity.log",
     conda:
         ENVIRONMENT
-    threads: 4
+    threads: 1
     resources:
         mem_mb=3000,
         runtime=120,

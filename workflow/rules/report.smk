@@ -30,6 +30,7 @@ rule page:
     input:
         FINDINGS,
         [path for figure in FIGURES.values() for path in figure.paths(DATASETS)],
+        [path for name in FILMS for path in FIGURES[name].paths(DATASETS, "gif")],
     output:
         "results/index.html",
     log:

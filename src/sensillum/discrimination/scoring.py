@@ -1,9 +1,8 @@
 """Errors of judging two trials same or different from their distance."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sensillum.arrays import Floats
+from sensillum.arrays import Floats, Singles
 from sensillum.compiled import kernel
 from sensillum.discrimination.options import Scoring
 
@@ -84,7 +83,7 @@ def _at_clear_gap(distances: Floats, same: int, errors: Floats) -> None:
 
 
 @kernel
-def _count_up_to(keys: NDArray[np.float32], limit: float) -> int:
+def _count_up_to(keys: Singles, limit: float) -> int:
     count, key = np.int32(0), np.float32(limit)
     for i in range(len(keys)):
         count = np.int32(count + (keys[i] <= key))

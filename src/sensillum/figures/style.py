@@ -86,10 +86,14 @@ def short(label: object, most: int = 22) -> str:
 
 def with_units(name: str, values: xr.DataArray) -> str:
     units = values.attrs["units"]
-    return name if units == "1" else f"{name} ({short(units.replace('Hz^(1/2)', '√Hz'))})"
+    return (
+        name
+        if units == "1"
+        else f"{name} ({short(units.replace('Hz^(1/2)', '√Hz').replace('^2', '²'))})"
+    )
 
 
-def _plain_logarithmic_ticks(figure: Figure) -> None:
+def plain_logarithmic_ticks(figure: Figure) -> None:
     """Write powers of ten without the mathematics markup, which is switched off."""
     powers = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -117,7 +121,7 @@ def label_source(figure: Figure, dataset: str, evidence: str) -> None:
 
 def save(figure: Figure, path: Path, kind: str) -> None:
     """Save without a date, so that the same results give the same file."""
-    _plain_logarithmic_ticks(figure)
+    plain_logarithmic_ticks(figure)
     figure.savefig(path, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None)
     # Further formats then get the same layout, and sooner.
     figure.set_layout_engine("none")

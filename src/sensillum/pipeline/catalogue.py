@@ -18,10 +18,16 @@ class Figure:
     inputs: tuple[str, ...]
     needs: tuple[str, ...] = ()
 
-    def paths(self, datasets: Mapping[str, Mapping[str, Sequence[str]]]) -> list[str]:
-        """Return the PNG of each data set that has the traits this figure needs."""
+    def paths(
+        self, datasets: Mapping[str, Mapping[str, Sequence[str]]], suffix: str = "png"
+    ) -> list[str]:
+        """Return the file of each data set that has the traits this figure needs."""
         own = datasets.get(self.study, {})
-        return [self.path(name) for name, traits in own.items() if set(self.needs) <= set(traits)]
+        return [
+            self.path(name, suffix)
+            for name, traits in own.items()
+            if set(self.needs) <= set(traits)
+        ]
 
     def path(self, dataset: str, suffix: str = "png") -> str:
         return f"results/figures/{self.study}/{dataset}/{self.name}.{suffix}"
@@ -65,6 +71,7 @@ PLUME = Study(
     "Learning the distance to an odour source",
     "Rigolli et al., eLife 11:e72196, 2022, and its poster",
 ).with_figures(
+    ("plume_flow", "The built-in flow", "the poster's simulation", "views", "solved"),
     ("plume_field", "The plume and its cone", "the poster's odour fields", "field"),
     ("plume_features", "Five features of the odour", "the poster's inputs", "profiles", "learnt"),
     ("plume_prediction", "Predicted distance", "the poster's learning problem", "skill", "learnt"),
@@ -78,6 +85,9 @@ PLUME = Study(
     ),
     ("plume_sensitivity", "What the ranking depends on", "", "sensitivity", "learnt"),
 )
+
+# These figures' modules also have `animate`.
+FILMS = ("plume_flow",)
 
 STUDIES = {study.name: study for study in (DISCRIMINATION, PLUME)}
 FIGURES = {figure.name: figure for study in STUDIES.values() for figure in study.figures}

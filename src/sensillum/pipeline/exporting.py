@@ -11,9 +11,9 @@ from typing import Any
 import netCDF4
 
 from sensillum.errors import InputError
+from sensillum.files import whole
 from sensillum.nek5000.names import candidates
 from sensillum.nek5000.series import open_series
-from sensillum.pipeline.files import whole
 from sensillum.pipeline.kept import kept_exports, kept_folder
 from sensillum.pipeline.provenance import Provenance, checksum
 from sensillum.plume.importing import open_gridded

@@ -1,10 +1,13 @@
 """What a script gets from its rule, and how it reports back."""
 
 import argparse
+import hashlib
 import json
+import shutil
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +15,7 @@ from typing import Any
 import xarray as xr
 
 from sensillum.errors import FAILURE, InputError
-from sensillum.pipeline.files import whole
+from sensillum.files import whole
 from sensillum.pipeline.provenance import FORMAT_VERSION, Provenance, checksum
 
 
@@ -58,15 +61,26 @@ class Job:
         return dataset
 
     def save(self, dataset: xr.Dataset) -> None:
-        """Write the job's first output as netCDF, with its provenance."""
+        """Write the job's last output as netCDF, with its provenance."""
         stamped = dataset.drop_encoding().assign_attrs(self.provenance.attributes())
-        with whole(self.outputs[0]) as partial:
+        with whole(self.outputs[-1]) as partial:
             stamped.to_netcdf(partial, engine="netcdf4")
 
     def save_text(self, text: str) -> None:
         """Write the job's last output."""
         with whole(self.outputs[-1]) as partial:
             partial.write_text(text, encoding="utf-8", newline="")
+
+    @contextmanager
+    def resumable_folder(self) -> Iterator[Path]:
+        """Yield a folder that outlives a failure, unless settings or code then change."""
+        recipe = json.dumps([self.settings, self.provenance.code_digests])
+        home = self.outputs[0].parent / "unfinished"
+        folder = home / hashlib.sha256(recipe.encode()).hexdigest()[:16]
+        for outdated in set(home.glob("*")) - {folder}:
+            shutil.rmtree(outdated)
+        yield folder
+        shutil.rmtree(home)
 
     def note(self, notes: Iterable[str]) -> None:
         for note in notes:

@@ -8,7 +8,7 @@ import os
 import shutil
 from pathlib import Path
 
-from sensillum.pipeline.files import whole
+from sensillum.files import whole
 
 PLUMES = Path("results/plume")
 RESULT = "concentration.nc"
@@ -19,7 +19,7 @@ def kept_folder(dataset: str) -> Path:
 
 
 def kept_exports(dataset: str) -> list[Path]:
-    return sorted(kept_folder(dataset).glob("*.nc"))
+    return sorted(kept_folder(dataset).glob("[!.]*.nc"))
 
 
 def second_name(existing: Path, new: Path) -> None:

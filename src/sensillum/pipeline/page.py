@@ -35,4 +35,5 @@ def render(findings: Sequence[Findings], images: Sequence[Path]) -> str:
 
 
 def _embedded(path: str) -> str:
-    return "data:image/png;base64," + base64.b64encode(Path(path).read_bytes()).decode()
+    content = base64.b64encode(Path(path).read_bytes()).decode()
+    return f"data:image/{Path(path).suffix[1:]};base64,{content}"

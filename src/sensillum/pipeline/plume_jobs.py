@@ -3,9 +3,9 @@
 import xarray as xr
 
 from sensillum.pipeline.job import Job
+from sensillum.plume.options import checked_memory
 from sensillum.plume.record import Record
 from sensillum.plume.skill import Protocol
-from sensillum.plume.windows import checked_memory
 
 
 def prepared(job: Job) -> tuple[Record, xr.Dataset, Protocol]:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
@@ -141,7 +141,8 @@ class _Fit:
         gram, moment = np.zeros_like(self._gram), np.zeros_like(self._moment)
         for start in range(0, len(inputs), ROWS_AT_ONCE):
             rows = slice(start, start + ROWS_AT_ONCE)
-            mapped = _kernel(inputs[rows], self._centres, self._width) @ self._whiten
+            similarity = _kernel(inputs[rows], self._centres, self._width)
+            mapped = blas.dtrmm(1, self._whiten, similarity.T, trans_a=1, overwrite_b=1).T
             gram += mapped.T @ mapped
             moment += mapped.T @ targets[rows]
         self._gram += gram
@@ -156,9 +157,14 @@ class _Fit:
 
 
 def _ridge(gram: Floats, moment: Floats, ridges: Floats) -> Floats:
-    systems = np.repeat(gram[None], len(ridges), axis=0)
-    systems.reshape(len(ridges), -1)[:, :: len(gram) + 1] += ridges[:, None]
-    return np.asarray(np.linalg.solve(systems, moment), dtype=float)
+    weights = np.empty((len(ridges), *moment.shape))
+    for solution, ridge in zip(weights, ridges, strict=True):
+        system = gram.copy()
+        system.flat[:: len(gram) + 1] += ridge
+        _, solution[:], failed = lapack.dposv(system.T, moment, lower=1, overwrite_a=1)
+        if failed:
+            raise ValueError("A penalty is too small for these inputs to be solved. Raise it.")
+    return weights
 
 
 def _kernel(inputs: Floats, centres: Floats, width: float) -> Floats:

@@ -2,6 +2,8 @@
 
 import itertools
 
+from sensillum.errors import InputError
+
 INTENSITY = ("average", "slope")
 TIMING = ("blank", "whiff", "intermittency")
 FEATURES = INTENSITY + TIMING
@@ -22,6 +24,9 @@ MAIN_FAMILIES = ("intensity", "timing", "mixed pair", "all")
 REGIONS = ("all", "near", "far")
 
 MEMORY = 100
+SHORTEST_MEMORY = 4
+# A block of time leaves its windows some room to start in.
+BLOCK_PER_WINDOW = 1.2
 RELATIVE_FLOOR = 1e-4
 CONE_SHARE = 0.35
 FLOOR_FACTORS = (0.1, 1.0, 10.0, 100.0)
@@ -42,3 +47,18 @@ def columns_of(feature_set: str) -> list[int]:
         FEATURES.index(name)
         for name in (FEATURES if feature_set == "all" else feature_set.split("+"))
     ]
+
+
+def checked_memory(frames: int, memory: int | None) -> int:
+    """Return the frames in a window: by default 100, or a tenth of a shorter record."""
+    chosen = memory or max(min(MEMORY, frames // 10), SHORTEST_MEMORY)
+    if not fits(frames, chosen):
+        raise InputError(
+            f"The record's {frames} frames are too few for windows of {chosen}: training and test "
+            f"need {4 * BLOCK_PER_WINDOW:g} windows' worth. Lower memory, or set learn: false."
+        )
+    return chosen
+
+
+def fits(frames: int, memory: int) -> bool:
+    return frames // 4 >= BLOCK_PER_WINDOW * memory

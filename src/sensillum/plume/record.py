@@ -4,17 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
-from sensillum.arrays import Integers
+from sensillum.arrays import Integers, Singles
 from sensillum.errors import InputError
 
 PIECE_VALUES = 2**22
 UNEVEN = 0.01
 # Resampling does not bridge a gap longer than this many usual steps.
 LONGEST_GAP = 2.5
-
-Singles = NDArray[np.float32]
 
 
 class Record:

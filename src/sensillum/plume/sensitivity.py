@@ -1,18 +1,17 @@
 """How χ depends on our choices of memory, training size and detection floor."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import xarray as xr
 
 from sensillum.arrays import Floats
 from sensillum.labels import described
-from sensillum.parallel import thread_map
-from sensillum.plume.options import FAMILIES, FLOOR_FACTORS, MAIN_FAMILIES
+from sensillum.parallel import tracked
+from sensillum.plume.options import FAMILIES, FLOOR_FACTORS, MAIN_FAMILIES, SHORTEST_MEMORY, fits
 from sensillum.plume.record import Record
 from sensillum.plume.skill import Protocol, best_of, score_features
-from sensillum.plume.windows import SHORTEST_MEMORY, Sensors, fits
+from sensillum.plume.windows import Sensors
 
 MEMORY_FACTORS = (0.1, 0.25, 0.5, 1, 2)
 TRAINING_FACTORS = (0.02, 0.06, 0.25, 1)
@@ -24,7 +23,6 @@ def sensitivity(
     surveyed: xr.Dataset,
     protocol: Protocol,
     *,
-    threads: int = 1,
     progress: str | None = None,
 ) -> xr.Dataset:
     """Vary one choice at a time, on the lowest and highest planes that have a cone.
@@ -54,8 +52,10 @@ def sensitivity(
     planes = sorted({occupied[0], occupied[-1]})
     results = []
     for plane in planes:
-        work = partial(_best_chi, Sensors.read(record, surveyed, plane, protocol.seed), plane)
-        results.append(dict(zip(cases, thread_map(work, cases, threads, progress), strict=True)))
+        sensors = Sensors.read(record, surveyed, plane, protocol.seed)
+        results.append(
+            {case: _best_chi(sensors, plane, case) for case in tracked(cases, len(cases), progress)}
+        )
 
     found = xr.Dataset(
         coords={

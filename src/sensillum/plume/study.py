@@ -1,13 +1,11 @@
 """χ for every plane, region and set of features."""
 
-from functools import partial
-
 import numpy as np
 import xarray as xr
 
 from sensillum.errors import InputError
 from sensillum.labels import described
-from sensillum.parallel import thread_map, tracked
+from sensillum.parallel import tracked
 from sensillum.plume.options import FAMILIES, FEATURE_SETS, REGIONS, TEST_BLOCKS
 from sensillum.plume.record import Record
 from sensillum.plume.skill import Protocol, best_of, score_features
@@ -44,7 +42,6 @@ def learn_distance(
     protocol: Protocol,
     *,
     near: float | None = None,
-    threads: int = 1,
     progress: str | None = None,
 ) -> xr.Dataset:
     """Predict distance on each plane, in the whole cone and on either side of `near`.
@@ -68,8 +65,8 @@ def learn_distance(
     notes = []
     for plane, height in enumerate(tracked(surveyed["z"].values, surveyed.sizes["z"], progress)):
         sensors = Sensors.read(record, surveyed, plane, protocol.seed)
-        work = partial(_learn_region, sensors, protocol, plane, near)
-        for region, values in zip(REGIONS, thread_map(work, REGIONS, threads), strict=True):
+        for region in REGIONS:
+            values = _learn_region(sensors, protocol, plane, near, region)
             for name, value in values.items():
                 found[name].loc[
                     {"z": height} | ({"region": region} if "region" in found[name].dims else {})

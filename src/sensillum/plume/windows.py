@@ -6,32 +6,13 @@ from typing import Self
 import numpy as np
 import xarray as xr
 
-from sensillum.arrays import Booleans, Floats, Integers
-from sensillum.errors import InputError
+from sensillum.arrays import Booleans, Floats, Integers, Singles
 from sensillum.plume import options
-from sensillum.plume.record import Record, Singles
+from sensillum.plume.record import Record
 from sensillum.seeding import stream
 
 SENSOR_VALUES = 2**26
-SHORTEST_MEMORY = 4
-# A block leaves its windows some room to start in.
-BLOCK_PER_WINDOW = 1.2
 STRADDLING = -1
-
-
-def checked_memory(frames: int, memory: int | None) -> int:
-    """Return the frames in a window: by default 100, or a tenth of a shorter record."""
-    chosen = memory or max(min(options.MEMORY, frames // 10), SHORTEST_MEMORY)
-    if not fits(frames, chosen):
-        raise InputError(
-            f"The record's {frames} frames are too few for windows of {chosen}: training and test "
-            f"need {4 * BLOCK_PER_WINDOW:g} windows' worth. Lower memory, or set learn: false."
-        )
-    return chosen
-
-
-def fits(frames: int, memory: int) -> bool:
-    return frames // 4 >= BLOCK_PER_WINDOW * memory
 
 
 def time_blocks(frames: int, memory: int) -> tuple[Integers, Integers]:
@@ -41,7 +22,7 @@ def time_blocks(frames: int, memory: int) -> tuple[Integers, Integers]:
     (array([  0,  60, 120, 180, 240]), array([240, 300, 360, 420, 480]))
     """
     half = frames // 2
-    room = int(half / (BLOCK_PER_WINDOW * memory) + 1e-9)
+    room = int(half / (options.BLOCK_PER_WINDOW * memory) + 1e-9)
     folds, blocks = min(options.FOLDS, room), min(options.TEST_BLOCKS, room)
     return np.arange(folds + 1) * half // folds, half + np.arange(blocks + 1) * (
         frames - half

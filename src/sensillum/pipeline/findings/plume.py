@@ -1,20 +1,20 @@
 """The rankings of the poster behind Rigolli et al., eLife 11:e72196, 2022."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
+from sensillum.flow.case import Case
 from sensillum.pipeline.claims import UNKNOWN, Claim, Findings, Interval, judge
 
 MARGIN = 0.05
 _BEST = "Each family's best is chosen on validation data."
 
 
-def findings(
-    field: xr.Dataset, skill: xr.Dataset | None, notes: Sequence[str], caveat: str = ""
-) -> Findings:
+def findings(field: xr.Dataset, skill: xr.Dataset | None, notes: Sequence[str]) -> Findings:
     """Describe the plume and, if distances were learnt, judge the claims."""
     planes = f"{field.sizes['z']} plane{'s' * (field.sizes['z'] > 1)}"
     description = (
@@ -22,6 +22,15 @@ def findings(
         "points."
     )
     claims: list[Claim] = []
+    caveats = []
+    if solved := json.loads(field.attrs["settings"]).get("solve"):
+        grid, height = " × ".join(map(str, solved["grid"])), solved["source"][2]
+        description = (
+            f"A coarse large-eddy simulation on {grid} cells, with the source at height "
+            f"{height:g}. {description}"
+        )
+        if height == Case.source[2]:
+            caveats.append("Weaker evidence: we chose the source's height after comparing three.")
     if skill is not None:
         description += (
             f" Windows of {skill['memory'].item()} frames; detection floor "
@@ -29,8 +38,8 @@ def findings(
         )
         notes = [*notes, *skill.attrs["notes"].splitlines()]
         claims = [
-            replace(c, criterion=f"{c.criterion} {caveat}".strip())
-            for c in _claims(skill, field.attrs["evidence"])
+            replace(claim, criterion=" ".join([claim.criterion, *caveats]))
+            for claim in _claims(skill, field.attrs["evidence"])
         ]
     return Findings(
         "plume", field.attrs["dataset"], field.attrs["evidence"], description, list(notes), claims

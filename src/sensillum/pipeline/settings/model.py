@@ -1,6 +1,6 @@
 """Every setting, and which studies and data sets follow from them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -8,7 +8,8 @@ from sensillum.pipeline.kept import PLUMES, RESULT, kept_exports
 from sensillum.pipeline.locations import NEK5000_EXAMPLE
 from sensillum.pipeline.settings.base import DatasetName, Section, existing
 from sensillum.pipeline.settings.discrimination import DiscriminationSettings
-from sensillum.pipeline.settings.plumes import PlumeSettings, PlumeStudySettings
+from sensillum.pipeline.settings.flow import FlowSettings
+from sensillum.pipeline.settings.plumes import AnalysisSettings, PlumeSettings, PlumeStudySettings
 from sensillum.pipeline.settings.recordings import LobeSettings, RecordingSettings, ResponseSettings
 from sensillum.spikes.sampling import checked_step
 
@@ -29,15 +30,20 @@ class Settings(Section):
 
     plumes: dict[DatasetName, PlumeSettings] = Field(default_factory=dict)
     """Your odour plumes, by name. They replace the built-in ones. Units are the file's own."""
+    flow: FlowSettings = Field(default_factory=FlowSettings)
+    """The built-in plume. Lengths are in channel heights."""
     plume: PlumeStudySettings = Field(default_factory=PlumeStudySettings)
     """Learning the distance to an odour source."""
 
-    def plume_data(self) -> dict[str, PlumeSettings]:
+    def plume_data(self) -> dict[str, AnalysisSettings]:
         """Return the plumes to analyse: the user's, or else the built-in ones."""
         example = PlumeSettings(
             path=NEK5000_EXAMPLE, source=[1.5, 0, 0.7], heights=[0.25, 0.7, 1.2], learn=False
         )
-        return dict(self.plumes) or {"nek5000_example": example}
+        return dict(self.plumes) or self.flow.analyses() | {"nek5000_example": example}
+
+    def flow_cases(self) -> dict[str, dict[str, Any]]:
+        return {} if self.plumes else self.flow.cases()
 
     def spike_data(self) -> dict[str, ResponseSettings]:
         """Return the recordings to analyse: the user's, or else the built-in one."""
@@ -47,7 +53,10 @@ class Settings(Section):
         """Return each running study's data sets, with the traits that some figures need."""
         available: dict[Study, dict[str, list[str]]] = {
             "discrimination": {name: [] for name in self.spike_data()},
-            "plume": {name: ["learnt"] * data.learn for name, data in self.plume_data().items()},
+            "plume": {
+                name: ["learnt"] * data.learn + ["solved"] * (name in self.flow_cases())
+                for name, data in self.plume_data().items()
+            },
         }
         named: dict[Study, object] = {"discrimination": self.recordings, "plume": self.plumes}
         studies = self.studies or [study for study in named if named[study]] or list(available)

@@ -87,7 +87,7 @@ class ExportSettings(Section):
         return self
 
 
-class PlumeSettings(LearningSettings, ExportSettings):
+class AnalysisSettings(LearningSettings):
     source: Annotated[list[float], Field(min_length=2, max_length=3)] | None = None
     """The odour source, [x, y] or [x, y, z], in the file's own axes. Learning needs it."""
     resample: PositiveFloat | None = None
@@ -95,6 +95,8 @@ class PlumeSettings(LearningSettings, ExportSettings):
     simulated: bool = True
     """false for a measured plume."""
 
+
+class PlumeSettings(AnalysisSettings, ExportSettings):
     @model_validator(mode="after")
     def _source_is_known(self) -> Self:
         if self.source:

@@ -11,9 +11,10 @@ from pathlib import Path
 def whole(path: Path) -> Iterator[Path]:
     """Yield a temporary path, and give it the real name once it is safely written."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    for abandoned in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
-        abandoned.unlink(missing_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    for abandoned in path.parent.glob(f".partial-*-{glob.escape(path.name)}"):
+        if abandoned.name.split("-", 2)[2] == path.name:
+            abandoned.unlink(missing_ok=True)
+    partial = path.with_name(f".partial-{os.getpid()}-{path.name}")
     try:
         yield partial
         with partial.open("rb+") as written:

@@ -1,0 +1,98 @@
+"""What to simulate. Free of heavy imports, so that settings are checked quickly.
+
+Lengths are in channel heights H, and times in H / U, with U the bulk speed.
+"""
+
+from dataclasses import dataclass
+
+from sensillum.errors import InputError
+
+PUBLISHED_SOURCE_HEIGHT = 0.375
+SPONGE_LENGTH = 0.5
+MOST_CELLS = 100_000_000
+# The Reynolds number counts a speed of 0.696 U.
+REYNOLDS_SPEED = 0.696
+
+
+@dataclass(frozen=True)
+class Case:
+    """A channel with a hemi-cylinder across its floor, and an odour source behind it.
+
+    Attributes
+    ----------
+    grid
+        Cells along the wind, across it and up. They are cubes, so this also sets the length and
+        width.
+    speed
+        The bulk speed in cells per step, which sets the time step.
+    odour_interval
+        Flow steps for each step of the odour.
+    spin_up, frames
+        How many frames are discarded, and how many are then kept.
+    """
+
+    grid: tuple[int, int, int] = (200, 40, 20)
+    reynolds: float = 16_000.0
+    smagorinsky: float = 0.1
+    speed: float = 0.096
+    steps_per_frame: int = 12
+    odour_interval: int = 4
+    obstacle_x: float = 0.75
+    obstacle_radius: float = 0.25
+    source: tuple[float, float, float] = (1.25, 1.0, 0.5)
+    heights: tuple[float, ...] = (0.25, 0.375, 0.5, 0.65)
+    inlet_noise: float = 0.05
+    spin_up: int = 400
+    frames: int = 2700
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        length, width, _ = self.extent
+        x, y, z = self.source
+        radius = self.obstacle_radius
+        rules = {
+            f"grid needs at least 4 cells each way, and at most {MOST_CELLS:,} in all.": (
+                min(self.grid) >= 4 and self.grid[0] * self.grid[1] * self.grid[2] <= MOST_CELLS
+            ),
+            "odour_interval must be even, and steps_per_frame a multiple of it.": (
+                self.odour_interval % 2 == 0 and self.steps_per_frame % self.odour_interval == 0
+            ),
+            f"source must lie in the channel, {length:g} × {width:g} × 1, and over "
+            f"{SPONGE_LENGTH:g} before its end.": (
+                0 < x < length - SPONGE_LENGTH and 0 < y < width and 0 < z < 1
+            ),
+            "source lies inside the obstacle. Move one of them.": (
+                (x - self.obstacle_x) ** 2 + z**2 > (radius + self.cell / 2) ** 2 or not radius
+            ),
+            "The obstacle must leave the inlet, outlet and lid free. Check obstacle_x and "
+            "obstacle_radius.": (
+                not radius
+                or (
+                    radius + self.cell < self.obstacle_x < length - radius - self.cell
+                    and radius < 0.9
+                )
+            ),
+            "heights must be distinct, and between 0 and 1.": (
+                0 < len({z for z in self.heights if 0 < z < 1}) == len(self.heights)
+            ),
+        }
+        for message, met in rules.items():
+            if not met:
+                raise InputError(message)
+
+    @property
+    def cell(self) -> float:
+        return 1 / self.grid[2]
+
+    @property
+    def extent(self) -> tuple[float, float, float]:
+        return self.grid[0] * self.cell, self.grid[1] * self.cell, 1.0
+
+    @property
+    def step_time(self) -> float:
+        return self.speed * self.cell
+
+    @property
+    def viscosity(self) -> float:
+        """In cells² per step."""
+        return REYNOLDS_SPEED * self.speed * self.grid[2] / self.reynolds
