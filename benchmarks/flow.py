@@ -1,6 +1,5 @@
 """The collision and streaming kernel beside lbmpy's fastest in-place D3Q19 kernel."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -17,6 +16,7 @@ from sensillum.flow.lattice import Lattice
 
 GRIDS = ((200, 40, 20), (480, 96, 48))
 UPDATES = 2e8
+PATTERNS = ("aa", "esotwist", "esopull")
 
 Grid = tuple[int, int, int]
 Step = Callable[[], object]
@@ -27,8 +27,9 @@ def rows() -> Iterator[Row]:
         ours_by_threads = {}
         for threads in (1, 2):
             peers = [
-                _lbmpy(grid, threads, *kind)
-                for kind in itertools.product(("aa", "esotwist", "esopull"), (True, False))
+                _lbmpy(grid, threads, pattern, turbulent)
+                for turbulent in (False, True)
+                for pattern in PATTERNS
             ]
             with threadpool_limits(threads):
                 numba.set_num_threads(threads)
@@ -39,10 +40,10 @@ def rows() -> Iterator[Row]:
                 )
             ours_by_threads[threads] = ours
             task = f"Flow kernel, {' × '.join(map(str, grid))}, {threads} thread(s)"
-            yield Row(
-                task, ours, "lbmpy", min(theirs), 1, f"{UPDATES / ours / 1e6:.0f} million cells/s"
-            )
-        yield Row(task, ours_by_threads[2], "one thread", ours_by_threads[1], 1.7, "identical")
+            rate = f"{UPDATES / ours / 1e6:.0f} million cells/s"
+            yield Row(task, ours, "lbmpy, fastest", min(theirs), 1, rate)
+            yield Row(task, ours, "lbmpy, Smagorinsky", min(theirs[len(PATTERNS) :]), None, rate)
+        yield Row(task, ours_by_threads[2], "one thread", ours_by_threads[1], 1.7, "")
 
 
 def _time(steps: list[Step], grid: Grid) -> float:
@@ -64,8 +65,8 @@ def _ours(grid: Grid) -> list[Step]:
     return [partial(stream_and_collide(lattice, parity), *given) for parity in (0, 1)]
 
 
-def _lbmpy(grid: Grid, threads: int, pattern: str, compressible: bool) -> list[Step]:
-    """Return its cheapest collision, with no turbulence model, in vectorised single precision."""
+def _lbmpy(grid: Grid, threads: int, pattern: str, turbulent: bool) -> list[Step]:
+    """Return its cheapest collision, or that with density and eddy viscosity as ours has."""
     populations = np.zeros((*(count + 2 for count in grid), 19), np.float32, order="F")
     field = pystencils.Field.create_from_numpy_array("f", populations, index_dimensions=1)
     config = pystencils.CreateKernelConfig(
@@ -78,7 +79,8 @@ def _lbmpy(grid: Grid, threads: int, pattern: str, compressible: bool) -> list[S
             LBStencil(Stencil.D3Q19),
             Method.SRT,
             relaxation_rate=1.9,
-            compressible=compressible,
+            compressible=turbulent,
+            smagorinsky=0.1 if turbulent else False,
             streaming_pattern=pattern,
             timestep=parity,
         )

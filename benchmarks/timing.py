@@ -29,7 +29,11 @@ class Row:
 
     def __str__(self) -> str:
         ratio = self.theirs / self.ours
-        goal = "" if self.target is None else f"{self.target:g}×{' MISSED' * (ratio < self.target)}"
+        goal = (
+            ""
+            if self.target is None
+            else f"{self.target:g}×{' MISSED' if ratio < self.target else ''}"
+        )
         shown = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.2f}"
         cells = (
             self.task,
