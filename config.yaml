@@ -78,6 +78,49 @@ seed: 0
 ##   Random halves of the trials, for the claims' intervals.
 #   half_samples: 40
 
+## Your recordings of cells during movement, by name. They replace the poster's model.
+# tracks:
+#   NAME:
+##     A table with columns time_s and unit, or an NWB file.
+#     spikes: REQUIRED
+##     A table with time_s and the coordinates, or an NWB file. Unset, the spikes' NWB file.
+#     position: null
+##     One or two columns of position. In NWB x, y or z; unset, the first two.
+#     coordinates: null
+##     Whether the one coordinate is an angle, in radians.
+#     circular: false
+##     NWB: which SpatialSeries, if there are several.
+#     series: null
+##     Other headers, such as {time: t, unit: cluster}.
+#     columns: {}
+##     s, ms or us, for both files.
+#     time_unit: s
+##     Units to keep. Unset, all.
+#     units: null
+##     Start and end of the time to use, in seconds. Unset, all that is tracked.
+#     span: null
+##     Whether figures and claims should call these data simulated.
+#     simulated: false
+
+## Decoding a moving stimulus.
+# decoding:
+##   The model stimulus's variance. It must stay within the neurons' range, -2 to 2.
+#   variance: 0.2
+##   Its timescale. The recoders' constants suit the default.
+#   timescale: 0.1
+##   Standard deviation of the model's tuning curves.
+#   tuning_width: 0.1
+##   Summed rate of the model population, in Hz.
+#   rate: 200.0
+##   Length of each training run and each held-out run.
+#   duration: 100.0
+##   Independent repeats, for the claims' intervals.
+#   runs: 5
+##   Tracks: width of the time bins.
+#   bin: 0.1
+##   Tracks: whether to add grid_smoother, which also uses later spikes.
+#   smoother: false
+
 ## Your odour plumes, by name. They replace the built-in ones. Units are the file's own.
 # plumes:
 #   NAME:

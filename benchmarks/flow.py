@@ -8,6 +8,7 @@ import numpy as np
 import pystencils
 from lbmpy import LBMConfig, LBMOptimisation, LBStencil, Method, Stencil, create_lb_function
 from lbmpy.advanced_streaming import Timestep
+from lbmpy.enums import SubgridScaleModel
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Row, timed
@@ -80,7 +81,7 @@ def _lbmpy(grid: Grid, threads: int, pattern: str, turbulent: bool) -> list[Step
             Method.SRT,
             relaxation_rate=1.9,
             compressible=turbulent,
-            smagorinsky=0.1 if turbulent else False,
+            subgrid_scale_model=(SubgridScaleModel.SMAGORINSKY, 0.1) if turbulent else None,
             streaming_pattern=pattern,
             timestep=parity,
         )

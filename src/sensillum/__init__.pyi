@@ -1,3 +1,4 @@
+from . import decoding as decoding
 from . import discrimination as discrimination
 from . import flow as flow
 from . import nek5000 as nek5000

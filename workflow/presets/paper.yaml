@@ -1,3 +1,4 @@
 # The publications' sizes, and enough random draws to smooth every curve.
 discrimination: {populations: 50, splits: 20, shuffles: 100}
 flow: {grid: [480, 96, 48], speed: 0.085, steps_per_frame: 32, published_source: true}
+decoding: {duration: 400, runs: 10}

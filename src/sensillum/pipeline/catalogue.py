@@ -66,6 +66,21 @@ DISCRIMINATION = Study(
     ("overfitting", "In-sample beside held-out error", "", "controls"),
 )
 
+DECODING = Study(
+    "decoding",
+    "Decoding a moving stimulus",
+    "Huys, Zemel, Natarajan and Dayan, Neural Computation 19:404, 2007, and its poster",
+).with_figures(
+    ("gp_priors", "Priors and real movement", "“Natural temporal priors”", "movement", "movement"),
+    ("gp_posterior", "The exact posterior", "“Exact inference”", "study", "model"),
+    ("gp_kernels", "The weight of each spike", "“The structure of the code”", "study", "model"),
+    ("gp_correlations", "Correlations", "“Stimulus-induced correlations”", "study", "model"),
+    ("gp_independent", "Reading spikes one by one", "“A powerful, simple code”", "study", "model"),
+    ("gp_recoding", "Recoding", "“Recoding”", "study", "model"),
+    ("gp_combination", "Combining two populations", "“A powerful, simple code”", "study", "model"),
+    ("tracking", "Decoding position from cells", "", "scores", "cells"),
+)
+
 PLUME = Study(
     "plume",
     "Learning the distance to an odour source",
@@ -89,5 +104,5 @@ PLUME = Study(
 # These figures' modules also have `animate`.
 FILMS = ("plume_flow",)
 
-STUDIES = {study.name: study for study in (DISCRIMINATION, PLUME)}
+STUDIES = {study.name: study for study in (DISCRIMINATION, DECODING, PLUME)}
 FIGURES = {figure.name: figure for study in STUDIES.values() for figure in study.figures}

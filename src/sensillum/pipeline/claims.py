@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +32,7 @@ class Interval(NamedTuple):
     def over(cls, repeats: ArrayLike, estimate: float | None = None) -> Self:
         """Return Student's interval for the mean of independent repeats."""
         values = np.asarray(repeats, dtype=float)
+        values = values[~np.isnan(values)]
         if len(values) < 2:
             return cls(math.nan, math.nan, math.nan)
         centre = values.mean() if estimate is None else estimate
@@ -83,6 +84,22 @@ def judge(
         measured,
         criterion,
         "holds" if all(met) else "partly" if any(met) else "fails",
+    )
+
+
+def judge_repeats(
+    claim: str, evidence: str, quantity: str, repeats: Mapping[str, ArrayLike], **limits: Any
+) -> Claim:
+    """Judge the mean of independent repeats in each condition, against `above` and `below`."""
+    bounds = " and ".join(f"{side} {limit:g}" for side, limit in limits.items())
+    intervals = {name: Interval.over(values) for name, values in repeats.items()}
+    return judge(
+        claim,
+        evidence,
+        f"{quantity} is {bounds}.",
+        intervals,
+        **limits,
+        if_untestable="There are too few repeats.",
     )
 
 

@@ -8,6 +8,7 @@ from sensillum.errors import InputError
 Transform = Literal["none", "sqrt"]
 TimeUnit = Literal["s", "ms", "us"]
 
+PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6}
 TAU = 0.02
 MOST_SAMPLES = 100_000
 

@@ -13,7 +13,7 @@ from sensillum.errors import InputError, listing, suggestion
 from sensillum.labels import in_natural_order
 from sensillum.spikes.checks import check_time_scale, oddities, trial_gaps
 from sensillum.spikes.recording import Recording, last_spikes
-from sensillum.spikes.sampling import TimeUnit
+from sensillum.spikes.sampling import PER_SECOND, TimeUnit
 from sensillum.spikes.selection import Choice, chosen, chosen_trials
 from sensillum.tables import read_table
 
@@ -25,7 +25,6 @@ HEADERS = {
     "stop": "stop_s",
     "session": "session",
 }
-PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6}
 
 
 def read(

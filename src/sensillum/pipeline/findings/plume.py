@@ -53,11 +53,7 @@ def _gap(blocks: xr.DataArray, worse: str, better: str) -> xr.DataArray:
 def _interval(gap: xr.DataArray) -> Interval:
     """`gap` holds the whole test's value, then each block's."""
     estimate, *blocks = gap.to_numpy()
-    return (
-        Interval.over(np.array(blocks)[~np.isnan(blocks)], estimate)
-        if np.isfinite(estimate)
-        else UNKNOWN
-    )
+    return Interval.over(blocks, estimate) if np.isfinite(estimate) else UNKNOWN
 
 
 def _claims(skill: xr.Dataset, evidence: str) -> list[Claim]:

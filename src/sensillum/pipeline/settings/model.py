@@ -7,13 +7,20 @@ from pydantic import Field, model_validator
 from sensillum.pipeline.kept import PLUMES, RESULT, kept_exports
 from sensillum.pipeline.locations import NEK5000_EXAMPLE
 from sensillum.pipeline.settings.base import DatasetName, Section, existing
+from sensillum.pipeline.settings.decoding import DecodingSettings, TrackSettings
 from sensillum.pipeline.settings.discrimination import DiscriminationSettings
 from sensillum.pipeline.settings.flow import FlowSettings
 from sensillum.pipeline.settings.plumes import AnalysisSettings, PlumeSettings, PlumeStudySettings
 from sensillum.pipeline.settings.recordings import LobeSettings, RecordingSettings, ResponseSettings
 from sensillum.spikes.sampling import checked_step
 
-Study = Literal["discrimination", "plume"]
+Study = Literal["discrimination", "decoding", "plume"]
+
+BUILT_IN_DECODING = {
+    "poster_model": ["model"],
+    "rat_movement": ["movement"],
+    "simulated_track": ["cells"],
+}
 
 
 class Settings(Section):
@@ -28,6 +35,10 @@ class Settings(Section):
     discrimination: DiscriminationSettings = Field(default_factory=DiscriminationSettings)
     """Telling stimuli apart from population spike trains."""
 
+    tracks: dict[DatasetName, TrackSettings] = Field(default_factory=dict)
+    """Your recordings of cells during movement, by name. They replace the poster's model."""
+    decoding: DecodingSettings = Field(default_factory=DecodingSettings)
+    """Decoding a moving stimulus."""
     plumes: dict[DatasetName, PlumeSettings] = Field(default_factory=dict)
     """Your odour plumes, by name. They replace the built-in ones. Units are the file's own."""
     flow: FlowSettings = Field(default_factory=FlowSettings)
@@ -53,12 +64,17 @@ class Settings(Section):
         """Return each running study's data sets, with the traits that some figures need."""
         available: dict[Study, dict[str, list[str]]] = {
             "discrimination": {name: [] for name in self.spike_data()},
+            "decoding": {name: ["movement", "cells"] for name in self.tracks} or BUILT_IN_DECODING,
             "plume": {
                 name: ["learnt"] * data.learn + ["solved"] * (name in self.flow_cases())
                 for name, data in self.plume_data().items()
             },
         }
-        named: dict[Study, object] = {"discrimination": self.recordings, "plume": self.plumes}
+        named: dict[Study, object] = {
+            "discrimination": self.recordings,
+            "decoding": self.tracks,
+            "plume": self.plumes,
+        }
         studies = self.studies or [study for study in named if named[study]] or list(available)
         return {study: names for study, names in available.items() if study in studies}
 

@@ -1,0 +1,24 @@
+"""track.nc, or else the rat that RatInABox ships, to movement.nc."""
+
+import numpy as np
+
+from sensillum.decoding.cells.track import Track
+from sensillum.decoding.movement import fit_movement, rat_file
+from sensillum.pipeline.job import Job, run
+
+
+def main(job: Job) -> None:
+    if job.has("track"):
+        track = Track.from_dataset(job.load("track"))
+        times, places = track.time, track.position
+        if track.circular:
+            places = np.hstack([np.cos(places), np.sin(places)])
+    else:
+        job.provenance.evidence = "recorded"
+        with np.load(job.source(rat_file())) as rat:
+            times, places = rat["t"], rat["pos"]
+    job.save(fit_movement(times, places, job.settings["seed"]))
+
+
+if __name__ == "__main__":
+    run(main)

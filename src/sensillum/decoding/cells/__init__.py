@@ -1,0 +1,1 @@
+"""Decoding position from recorded cells, whose tuning has to be learnt."""
