@@ -28,6 +28,7 @@ rule all:
 
 include: "workflow/rules/discrimination.smk"
 include: "workflow/rules/decoding.smk"
+include: "workflow/rules/sparse.smk"
 include: "workflow/rules/flow.smk"
 include: "workflow/rules/plume.smk"
 include: "workflow/rules/figures.smk"

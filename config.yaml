@@ -121,6 +121,35 @@ seed: 0
 ##   Tracks: whether to add grid_smoother, which also uses later spikes.
 #   smoother: false
 
+## Dictionaries for the sparse-coding study, by name. They replace the random ones.
+# dictionaries:
+#   NAME:
+##     random, gabor or learned, to make dictionaries of every size under sparse.
+#     kind: null
+##     Or your own: an N x M matrix, one feature to a column, in a .npy, .csv or .mat file.
+#     path: null
+##     Its name, in a .mat file with several matrices.
+#     variable: null
+##     Your own inputs for it, one to a row. Unset, random directions.
+#     inputs: null
+##     Their name, in a .mat file with several matrices.
+#     inputs_variable: null
+
+## Variability of sparse and dense codes.
+# sparse:
+##   Dimensions of the input, N.
+#   dimensions: [2, 3, 4, 6, 8, 16]
+##   Numbers of neurons, M. Sizes with M under 2 N are left out.
+#   neurons: [32, 64, 128, 256]
+##   Random inputs for each size, shared among ten dictionaries.
+#   inputs: 100
+##   Noisy trials of each input.
+#   trials: 1000
+##   Standard deviation of each component's noise, over the input's length.
+#   noise: 0.01
+##   Whether sparse coefficients must be at least 0.
+#   nonnegative: false
+
 ## Your odour plumes, by name. They replace the built-in ones. Units are the file's own.
 # plumes:
 #   NAME:

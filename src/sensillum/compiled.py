@@ -35,3 +35,15 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a piece of a kernel into its callers, so that their loops still vectorise."""
     compiled = numba.njit(error_model="numpy", forceinline=True, fastmath={"contract"})(function)
     return cast(Callable[P, R], compiled)
+
+
+def finite_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """As `reordered_kernel`, for finite values and no allocation.
+
+    Searches for a maximum then vectorise too, and views of arrays cost no reference counts.
+    """
+    flags = {"reassoc", "contract", "nnan", "nsz"}
+    return cast(
+        Callable[P, R],
+        numba.njit(**_OPTIONS, fastmath=flags, forceinline=True, _nrt=False)(function),
+    )

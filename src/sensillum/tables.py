@@ -5,13 +5,15 @@ import gzip
 import re
 import unicodedata
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 import pandas as pd
 
+from sensillum.arrays import Floats
 from sensillum.errors import InputError, listing
 
 DELIMITERS = ",;\t|"
@@ -47,39 +49,76 @@ def read_table(
         Indexed by line number in the file.
     """
     required = {name: header for name, header in columns.items() if name not in optional}
-    try:
+    with _faults_of(path):
         with _open(path) as text:
             above, delimiter, headers = _find_header(text, required)
-            positions = _positions(headers, columns)
-            text.seek(0)
-            for _ in range(above):
-                text.readline()
-            cells = pd.read_csv(
-                text, sep=delimiter, header=None, dtype=object, na_filter=False,
-                skip_blank_lines=False, skipinitialspace=True,
-            )  # fmt: skip
-        cells = cells.set_axis(cells.index + above + 1).iloc[1:]
+            cells = _cells(text, above, delimiter).iloc[1:]
         table = pd.DataFrame(
             {
                 name: _numbers(cells[position], columns[name], delimiter)
                 if name in numbers
                 else _labels(cells[position])
-                for name, position in positions.items()
+                for name, position in _positions(headers, columns).items()
             }
         )
+    return table[(table.notna() & table.ne("")).any(axis="columns")]
+
+
+def read_numbers(path: Path) -> Floats:
+    """Read a table that holds only numbers, under an optional row of headers."""
+    with _faults_of(path), _open(path) as text:
+        first = text.readline(LONGEST_HEADER)
+        if not first.strip():
+            raise InputError("the first line is empty.")
+        delimiter = next((mark for mark in ";\t|," if mark in first), ",")
+        cells = _cells(text, 0, delimiter)
+        cells = cells[cells.ne("").any(axis="columns")].loc[:, cells.ne("").any()]
+        headers = cells.iloc[0].str.strip().tolist()
+        counted = [str(number) for number in range(len(headers))]
+        if headers[0] == "":
+            # Data frames write their row numbers under an empty header.
+            cells = cells.iloc[1:, 1:]
+        elif headers == counted or all(re.match(r"[^\W\d]", header) for header in headers):
+            cells = cells.iloc[1:]
+        return np.column_stack(
+            [_numbers(cells[i], f"column {int(i) + 1}", delimiter) for i in cells.columns]
+        )
+
+
+@contextmanager
+def _faults_of(path: Path) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+    except (OSError, EOFError, zlib.error, csv.Error) as error:
+        raise InputError(f"{path.name} cannot be read: {error}") from None
+
+
+def _cells(text: TextIO, above: int, delimiter: str) -> pd.DataFrame:
+    """Return the text of every cell from the header on, indexed by line number."""
+    text.seek(0)
+    for _ in range(above):
+        text.readline()
+    try:
+        cells = pd.read_csv(
+            text,
+            sep=delimiter,
+            header=None,
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
     except pd.errors.ParserError as error:
         detail = re.sub(r"(?<=line )\d+", lambda line: str(int(line[0]) + above), str(error))
         raise InputError(
-            f"{path.name}: a row does not fit the header ({detail.split('error:')[-1].strip()}). "
+            f"a row does not fit the header ({detail.split('error:')[-1].strip()}). "
             f"Put quotes around cells that contain {delimiter!r}."
         ) from None
-    except (OSError, EOFError, zlib.error, csv.Error) as error:
-        raise InputError(f"{path.name} cannot be read: {error}") from None
-    return table[(table.notna() & table.ne("")).any(axis="columns")]
+    return cells.set_axis(cells.index + above + 1)
 
 
 def _open(path: Path) -> TextIO:

@@ -106,7 +106,7 @@ def plain_logarithmic_ticks(figure: Figure) -> None:
     for axis in figure.findobj(Axis):
         if isinstance(axis.get_major_formatter(), LogFormatter):
             low, high = sorted(axis.get_view_interval())
-            if high < 30 * low:
+            if high < 100 * low:
                 axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter(written)
             axis.set_minor_formatter(NullFormatter())

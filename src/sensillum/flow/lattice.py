@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sensillum.arrays import Integers, Singles
+from sensillum.arrays import Integers, Singles, aligned_zeros
 
 # Rest; each axis forth and back; then the planes xy, xz and yz, as ++, −−, +−, −+.
 VELOCITIES = np.array([
@@ -80,10 +80,7 @@ class Lattice:
         return GHOSTS * (row + layer), layer, row * self.ny, self.nz
 
     def zeros(self, count: int) -> Singles:
-        """Return zeros that start on a cache line."""
-        room = np.zeros(count + VECTOR, np.float32)
-        start = -room.ctypes.data // 4 % VECTOR
-        return room[start : start + count]
+        return aligned_zeros(count, np.float32)
 
     def inside(self, flat: NDArray[Any]) -> NDArray[Any]:
         """View the real cells of (…, cell) as (…, z, y, x)."""

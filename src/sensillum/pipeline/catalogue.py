@@ -81,6 +81,18 @@ DECODING = Study(
     ("tracking", "Decoding position from cells", "", "scores", "cells"),
 )
 
+SPARSE = Study(
+    "sparse",
+    "Variability of sparse and dense codes",
+    "Asari, Biot and Zador, COSYNE 2008, poster II-77",
+).with_figures(
+    ("sparse_geometry", "The two codes in a plane", "“Sparse vs. dense coding”", "plane"),
+    ("sparse_single_cell", "Single cells", "“Single-cell variability”", "study exponents"),
+    ("sparse_pairwise", "Pairs of cells", "“Pairwise variability”", "study"),
+    ("sparse_population", "The population", "“Population variability”", "study"),
+    ("sparse_summary", "Summary", "the poster's table", "study"),
+)
+
 PLUME = Study(
     "plume",
     "Learning the distance to an odour source",
@@ -104,5 +116,5 @@ PLUME = Study(
 # These figures' modules also have `animate`.
 FILMS = ("plume_flow",)
 
-STUDIES = {study.name: study for study in (DISCRIMINATION, DECODING, PLUME)}
+STUDIES = {study.name: study for study in (DISCRIMINATION, DECODING, SPARSE, PLUME)}
 FIGURES = {figure.name: figure for study in STUDIES.values() for figure in study.figures}

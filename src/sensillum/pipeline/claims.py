@@ -99,7 +99,7 @@ def judge_repeats(
         f"{quantity} is {bounds}.",
         intervals,
         **limits,
-        if_untestable="There are too few repeats.",
+        if_untestable="The data have too few sizes or repeats.",
     )
 
 

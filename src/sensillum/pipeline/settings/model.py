@@ -12,9 +12,10 @@ from sensillum.pipeline.settings.discrimination import DiscriminationSettings
 from sensillum.pipeline.settings.flow import FlowSettings
 from sensillum.pipeline.settings.plumes import AnalysisSettings, PlumeSettings, PlumeStudySettings
 from sensillum.pipeline.settings.recordings import LobeSettings, RecordingSettings, ResponseSettings
+from sensillum.pipeline.settings.sparse import DictionarySettings, SparseSettings
 from sensillum.spikes.sampling import checked_step
 
-Study = Literal["discrimination", "decoding", "plume"]
+Study = Literal["discrimination", "decoding", "sparse", "plume"]
 
 BUILT_IN_DECODING = {
     "poster_model": ["model"],
@@ -39,6 +40,10 @@ class Settings(Section):
     """Your recordings of cells during movement, by name. They replace the poster's model."""
     decoding: DecodingSettings = Field(default_factory=DecodingSettings)
     """Decoding a moving stimulus."""
+    dictionaries: dict[DatasetName, DictionarySettings] = Field(default_factory=dict)
+    """Dictionaries for the sparse-coding study, by name. They replace the random ones."""
+    sparse: SparseSettings = Field(default_factory=SparseSettings)
+    """Variability of sparse and dense codes."""
     plumes: dict[DatasetName, PlumeSettings] = Field(default_factory=dict)
     """Your odour plumes, by name. They replace the built-in ones. Units are the file's own."""
     flow: FlowSettings = Field(default_factory=FlowSettings)
@@ -56,6 +61,9 @@ class Settings(Section):
     def flow_cases(self) -> dict[str, dict[str, Any]]:
         return {} if self.plumes else self.flow.cases()
 
+    def dictionary_data(self) -> dict[str, DictionarySettings]:
+        return dict(self.dictionaries) or {"random": DictionarySettings(kind="random")}
+
     def spike_data(self) -> dict[str, ResponseSettings]:
         """Return the recordings to analyse: the user's, or else the built-in one."""
         return dict(self.recordings) or {"simulated_lobe": self.simulated_lobe}
@@ -65,6 +73,7 @@ class Settings(Section):
         available: dict[Study, dict[str, list[str]]] = {
             "discrimination": {name: [] for name in self.spike_data()},
             "decoding": {name: ["movement", "cells"] for name in self.tracks} or BUILT_IN_DECODING,
+            "sparse": {name: [] for name in self.dictionary_data()},
             "plume": {
                 name: ["learnt"] * data.learn + ["solved"] * (name in self.flow_cases())
                 for name, data in self.plume_data().items()
@@ -73,6 +82,7 @@ class Settings(Section):
         named: dict[Study, object] = {
             "discrimination": self.recordings,
             "decoding": self.tracks,
+            "sparse": self.dictionaries,
             "plume": self.plumes,
         }
         studies = self.studies or [study for study in named if named[study]] or list(available)

@@ -1,0 +1,2 @@
+from .pursuit import basis_pursuit as basis_pursuit
+from .variability import variability as variability

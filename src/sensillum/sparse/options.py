@@ -1,0 +1,24 @@
+"""Names and defaults of the sparse-coding study. Free of heavy imports, for the settings' sake."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+Kind = Literal["random", "gabor", "learned"]
+
+DIMENSIONS = (2, 3, 4, 6, 8, 16)
+NEURONS = (32, 64, 128, 256)
+INPUTS = 100
+TRIALS = 1000
+NOISE = 0.01
+REPEATS = 10
+ACTIVE = 1e-8
+CODES = ("sparse", "dense")
+
+
+def overcomplete_sizes(dimensions: Sequence[int], neurons: Sequence[int]) -> list[tuple[int, int]]:
+    """Return every (N, M) with M ≥ 2N.
+
+    >>> overcomplete_sizes([2, 16], [16, 32])
+    [(2, 16), (2, 32), (16, 32)]
+    """
+    return [(n, m) for n in sorted(set(dimensions)) for m in sorted(set(neurons)) if m >= 2 * n]

@@ -1,0 +1,106 @@
+"""Statistics of one code over noisy trials of one input, gathered a block at a time."""
+
+import numpy as np
+
+from sensillum.arrays import Booleans, Floats
+from sensillum.compiled import reordered_kernel
+
+LEADERS = 8
+SHOWN_TRIALS = 100
+
+
+class Tally:
+    """Sums over trials. `leaders` are the clean code's largest coefficients, followed in pairs."""
+
+    def __init__(self, clean: Floats, threshold: float) -> None:
+        self.clean, self._threshold = clean, threshold
+        self.active_when_clean = np.abs(clean) > threshold
+        self.leaders = np.argsort(-np.abs(clean), kind="stable")[
+            : np.clip(self.active_when_clean.sum(), 2, LEADERS)
+        ]
+        self.trials = 0
+        self.first_trials = np.zeros((0, len(clean)))
+        # Powers 1 to 4 of the change, the absolute value, and how often positive and negative.
+        self._sums = np.zeros((7, len(clean)))
+        self._products = np.zeros((len(self.leaders),) * 2)
+        self._overlap = self._neighbours = 0.0
+
+    def add(self, codes: Floats) -> None:
+        if not self.trials:
+            self.first_trials = codes[:SHOWN_TRIALS].copy()
+        self._overlap += _accumulate(codes, self.clean, self._threshold, *self._sums)
+        changes = codes[:, self.leaders] - self.clean[self.leaders]
+        self._products += changes.T @ changes
+        self.trials += len(codes)
+        self._neighbours += len(codes) - 1
+
+    def central_moments(self) -> tuple[Floats, Floats]:
+        """Return each neuron's second and fourth."""
+        first, second, third, fourth = self._sums[:4] / self.trials
+        return np.maximum(
+            second - first**2, 0
+        ), fourth - 4 * first * third + 6 * first**2 * second - 3 * first**4
+
+    def leaders_covariance(self) -> Floats:
+        """Return it with each neuron's sign flipped to make its clean coefficient positive."""
+        mean, signs = (
+            self._sums[0, self.leaders] / self.trials,
+            np.where(self.clean[self.leaders] < 0, -1, 1),
+        )
+        return np.asarray(
+            (self._products / self.trials - np.outer(mean, mean)) * np.outer(signs, signs)
+        )
+
+    def mean_absolute(self) -> Floats:
+        return np.asarray(self._sums[4] / self.trials)
+
+    def mean_square(self) -> Floats:
+        return np.asarray(
+            (self._sums[1] + 2 * self.clean * self._sums[0]) / self.trials + self.clean**2
+        )
+
+    def share_active(self) -> Floats:
+        return np.asarray(self._sums[5:].sum(axis=0) / self.trials)
+
+    def steady(self) -> Booleans:
+        """Mark the neurons that are active with one sign in every trial."""
+        return np.asarray(self._sums[5:].max(axis=0) == self.trials)
+
+    def overlap(self) -> float:
+        """Return the mean Jaccard overlap between two trials' active neurons."""
+        return self._overlap / self._neighbours
+
+
+@reordered_kernel
+def _accumulate(
+    codes: Floats,
+    clean: Floats,
+    threshold: float,
+    first: Floats,
+    second: Floats,
+    third: Floats,
+    fourth: Floats,
+    absolute: Floats,
+    positive: Floats,
+    negative: Floats,
+) -> float:
+    overlap = 0.0
+    for trial in range(len(codes)):
+        for j in range(len(clean)):
+            change = codes[trial, j] - clean[j]
+            first[j] += change
+            second[j] += change * change
+            third[j] += change * change * change
+            fourth[j] += (change * change) * (change * change)
+        both = either = 0
+        before = np.uint64(max(trial - 1, 0))
+        for j in range(len(clean)):
+            value = codes[trial, j]
+            absolute[j] += abs(value)
+            positive[j] += value > threshold
+            negative[j] += value < -threshold
+            now, then = abs(value) > threshold, abs(codes[before, j]) > threshold
+            both += now & then
+            either += now | then
+        overlap += both / max(either, 1) * (trial > 0)
+    return overlap

@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+import xarray as xr
+from scipy import stats
+
+from sensillum import InputError
+from sensillum.matrices import read_matrix
+from sensillum.sparse import basis_pursuit, variability
+from sensillum.sparse.dictionaries import make_dictionary
+from sensillum.sparse.laws import exponents
+from sensillum.sparse.options import overcomplete_sizes
+from sensillum.sparse.study import Design, study
+from tests.reference.sparse import unit_columns
+from tests.running import run
+
+
+def test_tallies_equal_statistics_of_stored_trials():
+    dictionary, clean = (
+        unit_columns(np.random.default_rng(0), 4, 300),
+        np.array([0.5, -0.5, 0.5, 0.5]),
+    )
+    found = variability(dictionary, [7 * clean], np.random.default_rng(1), trials=5000, noise=0.02)
+    noisy = clean + 0.02 * np.random.default_rng(1).standard_normal((5000, 4))
+    inputs = np.vstack([clean, noisy])
+    for code, values in {
+        "sparse": basis_pursuit(dictionary, inputs).toarray(),
+        "dense": inputs @ np.linalg.pinv(dictionary).T,
+    }.items():
+        first, codes = values[0], values[1:]
+        active, steady = (
+            np.abs(codes) > 1e-8,
+            (codes > 1e-8).all(axis=0) | (codes < -1e-8).all(axis=0),
+        )
+        leaders = np.argsort(-np.abs(first))[: min(8, np.count_nonzero(first))]
+        expected = {
+            "gain": codes[:, steady].std(axis=0).mean() / 0.02,
+            "kurtosis": np.median(stats.kurtosis(codes[:, first != 0])),
+            "correlation": np.abs(
+                np.corrcoef(codes[:, leaders].T)[np.triu_indices(len(leaders), 1)]
+            ).mean(),
+            "active": active.sum(axis=1).mean(),
+            "ever_active": active.any(axis=0).sum(),
+            "always_active": active.all(axis=0).sum(),
+            "l1_norm": np.abs(codes).sum(axis=1).mean(),
+        }
+        measured = found.sel(code=code)
+        assert {name: measured[name].item() for name in expected} == pytest.approx(expected)
+        overlap = (active[1:] & active[:-1]).sum(axis=1) / (active[1:] | active[:-1]).sum(axis=1)
+        assert measured.overlap.item() == pytest.approx(overlap.mean(), abs=0.002)
+        assert measured.residual < 1e-12
+        jitter = np.random.default_rng(2).standard_normal(codes.shape)
+        spreads = 1, active, np.sqrt(np.abs(codes)), codes
+        simulated = [
+            np.mean(np.sum(((spread * jitter) @ dictionary.T) ** 2, axis=1)) for spread in spreads
+        ]
+        np.testing.assert_allclose(measured.decoding_error, simulated, rtol=0.08)
+
+
+def test_the_dense_exponents():
+    found = study(Design(trials=200), overcomplete_sizes([2, 3, 4, 6, 8, 16], [32, 64, 128, 256]))
+    fitted = exponents(found).joint_exponent.sel(measure="gain", code="dense").mean("repeat")
+    np.testing.assert_allclose(fitted, [1, -1], atol=0.1)
+
+
+def test_the_small_noise_sparse_exponents():
+    found = study(
+        Design(trials=100, noise=1e-6), overcomplete_sizes([3, 4, 5, 6], 2 ** np.arange(6, 13))
+    )
+    fitted = exponents(found).exponent.sel(code="sparse").mean("repeat")
+    np.testing.assert_allclose(
+        fitted.sel(measure="small_noise_gain"), 1 / np.arange(2, 6), atol=0.05
+    )
+    np.testing.assert_allclose(*fitted, atol=0.02)
+
+
+def test_in_a_plane_the_small_noise_gain_approaches_m_over_pi():
+    found = study(Design(inputs=1000, trials=100), [(2, 200)])
+    assert found.small_noise_gain.sel(code="sparse").mean().item() == pytest.approx(
+        200 / np.pi, rel=0.15
+    )
+
+
+def test_numbers_do_not_depend_on_threads_or_other_sizes():
+    design = Design(inputs=20, trials=100)
+    together = study(design, [(2, 16), (4, 32)], threads=2).sel(dimensions=[4], neurons=[32])
+    xr.testing.assert_identical(together, study(design, [(4, 32)]))
+
+
+@pytest.mark.parametrize("kind", ["gabor", "learned"])
+def test_image_dictionaries_span_their_patches_and_are_more_local_than_random(kind):
+    made, random = (
+        make_dictionary(one, 36, 72, np.random.default_rng(0)) for one in (kind, "random")
+    )
+    np.testing.assert_allclose(np.linalg.norm(made, axis=0), 1)
+    assert np.linalg.matrix_rank(made) == 36
+    assert (made**4).mean() > 1.3 * (random**4).mean()
+
+
+def test_matrices_in_every_format(tmp_path):
+    matrix = np.random.default_rng(0).standard_normal((3, 7))
+    np.save(tmp_path / "a.npy", matrix)
+    np.savetxt(tmp_path / "b.csv", matrix, delimiter=",")
+    pd.DataFrame(matrix).to_csv(tmp_path / "c.csv")
+    pd.DataFrame(matrix).to_csv(tmp_path / "d.csv", index=False)
+    pd.DataFrame(matrix, columns=list("abcdefg")).to_csv(
+        tmp_path / "e.csv", index=False, sep=";", decimal=","
+    )
+    scipy.io.savemat(tmp_path / "f.mat", {"D": matrix, "scale": 2})
+    for path in sorted(tmp_path.iterdir()):
+        np.testing.assert_allclose(read_matrix(path), matrix, rtol=1e-14, err_msg=path.name)
+    (tmp_path / "g.csv").write_text("1,2\n3,\n")
+    with pytest.raises(InputError, match="no gap"):
+        read_matrix(tmp_path / "g.csv")
+
+
+def test_a_users_flat_dictionary_with_ties_reaches_the_page(tmp_path):
+    rng = np.random.default_rng(0)
+    flat = rng.standard_normal((5, 3)) @ np.tile(unit_columns(rng, 3, 6), 2)
+    scipy.io.savemat(tmp_path / "d.mat", {"D": flat, "Y": rng.standard_normal((25, 5))})
+    (tmp_path / "config.yaml").write_text(
+        "dictionaries: {mine: {path: d.mat, variable: D, inputs: d.mat, inputs_variable: Y}}"
+    )
+    assert "Warning" not in run(tmp_path)
+    page = (tmp_path / "results/index.html").read_text(encoding="utf-8")
+    assert "projected onto its span" in page
+    assert "may not be unique" in page

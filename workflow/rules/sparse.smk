@@ -1,0 +1,95 @@
+# Sparse against dense coding.
+
+DICTIONARIES = settings.dictionary_data()
+DICTIONARY_FILES = {
+    name: [path for path in (data.path, data.inputs) if path] for name, data in DICTIONARIES.items()
+}
+
+
+rule encode_trials:
+    input:
+        lambda w: as_inputs(DICTIONARY_FILES[w.dataset]),
+    output:
+        "results/sparse/{dataset}/study.nc",
+    log:
+        "results/logs/sparse/{dataset}/study.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        recipe=lambda w: recipe(
+            "sparse/study",
+            w.dataset,
+            pick(DICTIONARIES[w.dataset], "kind variable inputs_variable", seed=settings.seed)
+            | settings.sparse.model_dump(),
+            sources=DICTIONARY_FILES[w.dataset],
+        ),
+    message:
+        "{wildcards.dataset}: encoding noisy trials"
+    shell:
+        command("sparse/study")
+
+
+rule fit_laws:
+    input:
+        "results/sparse/{dataset}/study.nc",
+    output:
+        "results/sparse/{dataset}/exponents.nc",
+    log:
+        "results/logs/sparse/{dataset}/exponents.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        recipe=lambda w: recipe("sparse/exponents", w.dataset),
+    message:
+        "{wildcards.dataset}: fitting the laws"
+    shell:
+        command("sparse/exponents")
+
+
+rule encode_plane:
+    output:
+        "results/sparse/{dataset}/plane.nc",
+    log:
+        "results/logs/sparse/{dataset}/plane.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        recipe=lambda w: recipe("sparse/plane", w.dataset),
+    message:
+        "{wildcards.dataset}: encoding a plane"
+    shell:
+        command("sparse/plane")
+
+
+rule judge_sparse:
+    input:
+        "results/sparse/{dataset}/study.nc",
+        "results/sparse/{dataset}/exponents.nc",
+    output:
+        "results/sparse/{dataset}/findings.json",
+    log:
+        "results/logs/sparse/{dataset}/findings.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        recipe=lambda w: recipe("sparse/findings", w.dataset),
+    message:
+        "{wildcards.dataset}: judging the claims"
+    shell:
+        command("sparse/findings")
