@@ -27,10 +27,12 @@ rule all:
 
 
 include: "workflow/rules/discrimination.smk"
+include: "workflow/rules/information.smk"
 include: "workflow/rules/decoding.smk"
 include: "workflow/rules/sparse.smk"
 include: "workflow/rules/flow.smk"
 include: "workflow/rules/plume.smk"
+include: "workflow/rules/receptors.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
 

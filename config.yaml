@@ -78,6 +78,25 @@ seed: 0
 ##   Random halves of the trials, for the claims' intervals.
 #   half_samples: 40
 
+## Information against discrimination, in model neurons.
+# information:
+##   Integrate-and-fire neurons in the population.
+#   neurons: 16
+##   Repeats of the frozen noise.
+#   repeats: 20
+##   Its length. Short records bias the bounds.
+#   duration: 16.0
+##   Independent stimuli, for the claims' intervals.
+#   runs: 4
+##   The neurons' mean gain. It is also halved and doubled.
+#   gain: 0.2
+##   Their noise. It is also halved and doubled.
+#   noise: 0.4
+##   The noise correlation that is compared with none.
+#   correlation: 0.3
+##   Stretches of 200 ms that serve as the stimuli to tell apart.
+#   stretches: 8
+
 ## Your recordings of cells during movement, by name. They replace the poster's model.
 # tracks:
 #   NAME:
@@ -241,3 +260,8 @@ seed: 0
 #   training_windows: 5000
 ##   Windows drawn from the second half.
 #   test_windows: 13500
+
+## Model receptors that read distance from each plume.
+# receptors:
+##   Receptors in all, whether of one class or of both.
+#   receptors: 60

@@ -5,3 +5,4 @@ flow: {grid: [120, 24, 12], speed: 0.086, steps_per_frame: 8, spin_up: 200, fram
 plume: {training_windows: 300, test_windows: 600}
 decoding: {duration: 5, runs: 2}
 sparse: {dimensions: [2, 4], neurons: [32, 64], inputs: 20, trials: 100}
+information: {neurons: 4, repeats: 6, duration: 4, runs: 2, stretches: 3}

@@ -66,6 +66,13 @@ DISCRIMINATION = Study(
     ("overfitting", "In-sample beside held-out error", "", "controls"),
 )
 
+INFORMATION = Study(
+    "information", "Information and discrimination", DISCRIMINATION.citation
+).with_figures(
+    ("information_error", "Error against information", "supplementary figure 6", "study"),
+    ("coherence", "The two bounds on information", "", "study"),
+)
+
 DECODING = Study(
     "decoding",
     "Decoding a moving stimulus",
@@ -113,8 +120,17 @@ PLUME = Study(
     ("plume_sensitivity", "What the ranking depends on", "", "sensitivity", "learnt"),
 )
 
+RECEPTORS = Study(
+    "receptors", "Receptors that read distance", f"the closing question of {PLUME.citation}"
+).with_figures(
+    ("receptor_responses", "Two classes of receptor", "", "trials"),
+    ("receptor_skill", "Distance from spikes", "", "skill sweep"),
+)
+
 # These figures' modules also have `animate`.
 FILMS = ("plume_flow",)
 
-STUDIES = {study.name: study for study in (DISCRIMINATION, DECODING, SPARSE, PLUME)}
+STUDIES = {
+    study.name: study for study in (DISCRIMINATION, INFORMATION, DECODING, SPARSE, PLUME, RECEPTORS)
+}
 FIGURES = {figure.name: figure for study in STUDIES.values() for figure in study.figures}

@@ -16,6 +16,10 @@ def prepared(job: Job) -> tuple[Record, xr.Dataset, Protocol]:
     protocol = Protocol(
         memory=checked_memory(len(record.times), settings["memory"]),
         floor=surveyed["floor"].item(),
-        **{key: settings[key] for key in ("training_windows", "test_windows", "seed")},
+        **{
+            key: settings[key]
+            for key in ("training_windows", "test_windows", "seed")
+            if key in settings
+        },
     )
     return record, surveyed, protocol

@@ -41,6 +41,7 @@ class Windows:
     distances: Floats
     block: Integers
     start: Integers
+    sensor: Integers
 
     @property
     def blocks(self) -> Integers:
@@ -95,4 +96,6 @@ class Sensors:
             sensor, start
         ].astype(float)
         kept = values.max(axis=1) > floor
-        return Windows(values[kept], self.distances[sensor[kept]], block[kept], start[kept])
+        return Windows(
+            values[kept], self.distances[sensor[kept]], block[kept], start[kept], sensor[kept]
+        )

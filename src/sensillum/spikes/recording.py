@@ -1,12 +1,15 @@
 """Spike times of a population over repeated trials."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import xarray as xr
+from numpy.typing import ArrayLike
 
 from sensillum.arrays import Booleans, Floats, Integers, Labels
+from sensillum.errors import InputError
 
 # Field, dimension, units, long name.
 _STORED = (
@@ -48,6 +51,54 @@ class Recording:
     last_spike: Floats
     neuron: Labels
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_trains(
+        cls,
+        trials: Sequence[Sequence[ArrayLike]],
+        stimuli: ArrayLike,
+        *,
+        neurons: ArrayLike | None = None,
+        stop: ArrayLike = np.nan,
+    ) -> Self:
+        """Build a recording from spike times in seconds after onset, by trial and then by neuron.
+
+        NaN, as in padded arrays, is no spike. Trials are numbered in the order given.
+
+        Examples
+        --------
+        >>> Recording.from_trains([[[0.1, 0.2], []], [[0.3], [0.1]]], ["a", "b"])
+        <Recording: 2 stimuli, 2 trials, 2 neurons, 4 spikes>
+        """
+        stimulus, count = np.asarray(stimuli).astype(str), len(trials[0]) if len(trials) else 0
+        names = np.asarray(np.arange(count) + 1 if neurons is None else neurons).astype(str)
+        if (
+            not count
+            or stimulus.shape != (len(trials),)
+            or {len(trial) for trial in trials} != {len(set(names))}
+        ):
+            raise InputError(
+                "Give one stimulus for each trial, and in each trial one train for each distinct "
+                "neuron."
+            )
+        trains = [
+            np.sort(np.asarray(train, dtype=float).ravel()) for trial in trials for train in trial
+        ]
+        times = np.concatenate(trains)
+        trial_of, neuron_of = np.divmod(
+            np.repeat(np.arange(len(trains)), [len(t) for t in trains]), count
+        )
+        real = ~np.isnan(times)
+        return cls(
+            spike_time=times[real],
+            spike_trial=trial_of[real],
+            spike_neuron=neuron_of[real],
+            stimulus=stimulus,
+            trial_label=(np.arange(len(trials)) + 1).astype(str),
+            stop=np.broadcast_to(stop, len(trials)).astype(float),
+            last_spike=last_spikes(times, trial_of, len(trials)),
+            neuron=names,
+        )
 
     def __repr__(self) -> str:
         return (

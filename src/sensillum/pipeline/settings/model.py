@@ -13,9 +13,10 @@ from sensillum.pipeline.settings.flow import FlowSettings
 from sensillum.pipeline.settings.plumes import AnalysisSettings, PlumeSettings, PlumeStudySettings
 from sensillum.pipeline.settings.recordings import LobeSettings, RecordingSettings, ResponseSettings
 from sensillum.pipeline.settings.sparse import DictionarySettings, SparseSettings
+from sensillum.pipeline.settings.spiking import InformationSettings, ReceptorSettings
 from sensillum.spikes.sampling import checked_step
 
-Study = Literal["discrimination", "decoding", "sparse", "plume"]
+Study = Literal["discrimination", "information", "decoding", "sparse", "plume", "receptors"]
 
 BUILT_IN_DECODING = {
     "poster_model": ["model"],
@@ -36,6 +37,8 @@ class Settings(Section):
     discrimination: DiscriminationSettings = Field(default_factory=DiscriminationSettings)
     """Telling stimuli apart from population spike trains."""
 
+    information: InformationSettings = Field(default_factory=InformationSettings)
+    """Information against discrimination, in model neurons."""
     tracks: dict[DatasetName, TrackSettings] = Field(default_factory=dict)
     """Your recordings of cells during movement, by name. They replace the poster's model."""
     decoding: DecodingSettings = Field(default_factory=DecodingSettings)
@@ -50,6 +53,8 @@ class Settings(Section):
     """The built-in plume. Lengths are in channel heights."""
     plume: PlumeStudySettings = Field(default_factory=PlumeStudySettings)
     """Learning the distance to an odour source."""
+    receptors: ReceptorSettings = Field(default_factory=ReceptorSettings)
+    """Model receptors that read distance from each plume."""
 
     def plume_data(self) -> dict[str, AnalysisSettings]:
         """Return the plumes to analyse: the user's, or else the built-in ones."""
@@ -72,21 +77,24 @@ class Settings(Section):
         """Return each running study's data sets, with the traits that some figures need."""
         available: dict[Study, dict[str, list[str]]] = {
             "discrimination": {name: [] for name in self.spike_data()},
+            "information": {"simulated_population": []},
             "decoding": {name: ["movement", "cells"] for name in self.tracks} or BUILT_IN_DECODING,
             "sparse": {name: [] for name in self.dictionary_data()},
             "plume": {
                 name: ["learnt"] * data.learn + ["solved"] * (name in self.flow_cases())
                 for name, data in self.plume_data().items()
             },
+            "receptors": {name: [] for name, data in self.plume_data().items() if data.learn},
         }
         named: dict[Study, object] = {
             "discrimination": self.recordings,
             "decoding": self.tracks,
             "sparse": self.dictionaries,
             "plume": self.plumes,
+            "receptors": self.plumes,
         }
         studies = self.studies or [study for study in named if named[study]] or list(available)
-        return {study: names for study, names in available.items() if study in studies}
+        return {study: names for study, names in available.items() if study in studies and names}
 
     @model_validator(mode="after")
     def _plumes_exist_or_were_kept(self) -> Self:

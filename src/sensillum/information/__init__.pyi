@@ -1,0 +1,2 @@
+from .coherence import bounds as bounds
+from .coherence import signal_bounds as signal_bounds

@@ -1,0 +1,32 @@
+"""Settings of the two studies that simulate spiking neurons."""
+
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat
+
+from sensillum.information import options
+from sensillum.pipeline.settings.base import Section
+
+
+class InformationSettings(Section):
+    neurons: Annotated[int, Field(ge=3, le=1000)] = options.NEURONS
+    """Integrate-and-fire neurons in the population."""
+    repeats: Annotated[int, Field(ge=4, le=200)] = options.REPEATS
+    """Repeats of the frozen noise."""
+    duration: Annotated[float, Field(ge=4, le=600)] = options.DURATION
+    """Its length. Short records bias the bounds."""
+    runs: Annotated[int, Field(ge=2, le=100)] = options.RUNS
+    """Independent stimuli, for the claims' intervals."""
+    gain: Annotated[PositiveFloat, Field(le=2)] = options.GAIN
+    """The neurons' mean gain. It is also halved and doubled."""
+    noise: Annotated[float, Field(ge=0.02, le=5)] = options.NOISE
+    """Their noise. It is also halved and doubled."""
+    correlation: Annotated[float, Field(gt=0, lt=1)] = options.CORRELATION
+    """The noise correlation that is compared with none."""
+    stretches: Annotated[int, Field(ge=2, le=16)] = options.STRETCHES
+    """Stretches of 200 ms that serve as the stimuli to tell apart."""
+
+
+class ReceptorSettings(Section):
+    receptors: Annotated[int, Field(ge=2, le=100_000, multiple_of=2)] = 60
+    """Receptors in all, whether of one class or of both."""
