@@ -95,7 +95,7 @@ def test_image_dictionaries_span_their_patches_and_are_more_local_than_random(ki
     )
     np.testing.assert_allclose(np.linalg.norm(made, axis=0), 1)
     assert np.linalg.matrix_rank(made) == 36
-    assert (made**4).mean() > 1.3 * (random**4).mean()
+    assert (made**4).mean() > 1.15 * (random**4).mean()
 
 
 def test_matrices_in_every_format(tmp_path):

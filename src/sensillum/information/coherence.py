@@ -130,7 +130,7 @@ def spectra(signals: Floats, step: float, band: float, segment: float) -> tuple[
         ..., :: length - length // 2, :
     ]
     hann = np.sin(np.pi * np.arange(length) / length) ** 2
-    frequencies = np.fft.rfftfreq(length, step)
+    frequencies = np.fft.rfftfreq(length, step).astype(np.float64)
     kept = (frequencies > 0) & (frequencies <= band * (1 + 1e-9))
     return frequencies[kept], np.fft.rfft((pieces - pieces.mean(axis=-1, keepdims=True)) * hann)[
         ..., kept

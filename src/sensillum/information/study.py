@@ -186,7 +186,7 @@ def study(model: Model, threads: int = 1, progress: str | None = None) -> xr.Dat
 
 def _example(model: Model) -> dict[str, xr.Variable]:
     stimulus, trains = model.simulate(0, 0.0, model.gain, model.noise)
-    steps = np.arange(*np.round(np.divide(SHOWN, STEP)).astype(int), 10)
+    steps = np.arange(round(SHOWN[0] / STEP), round(SHOWN[1] / STEP), 10)
     spikes = [
         (time - SHOWN[0], row)
         for row, repeat in enumerate(trains)

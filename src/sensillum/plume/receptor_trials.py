@@ -74,7 +74,7 @@ def receptor_trials(record: Record, surveyed: xr.Dataset, protocol: Protocol) ->
 
 
 def _along_the_axis(sensors: Sensors) -> Integers:
-    """Pick evenly spaced distances in the cone, and at each the sensor nearest straight downwind."""
+    """Pick evenly spaced distances in the cone, and at each the most central sensor."""
     in_cone = np.flatnonzero(sensors.cones[1])
     ordered = in_cone[np.lexsort(sensors.distances[in_cone].T[::-1])]
     nearest = ordered[np.unique(sensors.distances[ordered, 0], return_index=True)[1]]

@@ -49,14 +49,14 @@ class Receptors:
 
 
 def pooled_inputs(rates: Floats, receptors: int, rng: np.random.Generator) -> Floats:
-    """Draw one class's pooled spike counts, and return their log mean and log spread, (window, 2)."""
+    """Draw one class's pooled counts, and return their log mean and log spread, (window, 2)."""
     counts = rng.poisson(receptors * FRAME_SECONDS * rates)
     least = 1 / counts.shape[1]
-    return np.log(np.column_stack([counts.mean(axis=1) + least, counts.std(axis=1) + least**0.5]))
+    return np.asarray(np.log([counts.mean(axis=1) + least, counts.std(axis=1) + least**0.5]).T)
 
 
 def spike_trains(rates: Floats, receptors: int, rng: np.random.Generator) -> list[Floats]:
-    """Draw spike times for so many receptors of each class, from one window's rates (class, frame)."""
+    """Draw spikes for so many receptors of each class, from one window's rates (class, frame)."""
     counts = rng.poisson(FRAME_SECONDS * np.repeat(rates, receptors, axis=0))
     frames = [np.repeat(np.arange(rates.shape[1]), row) for row in counts]
     return [FRAME_SECONDS * np.sort(one + rng.random(len(one))) for one in frames]

@@ -128,14 +128,13 @@ class Pursuit:
         parts = thread_map(chunk, firsts, threads) if threads > 1 else list(map(chunk, firsts))
         values = np.concatenate([part.values.ravel() for part in parts])
         columns = np.concatenate([part.columns.ravel() for part in parts])
+        values = np.asarray(values / self._costs[columns], dtype=np.float64)
         np.maximum(columns, 0, out=columns)
         starts = (
             np.arange(len(given) + 1, dtype=np.int64 if values.size >= 2**31 else np.int32)
             * self.rank
         )
-        matrix = sparse.csr_array(
-            (values / self._costs[columns], columns, starts), (len(given), len(self._costs))
-        )
+        matrix = sparse.csr_array((values, columns, starts), (len(given), len(self._costs)))
         matrix.eliminate_zeros()
         return Codes(
             matrix, sum(int(np.count_nonzero(part.status == simplex.TIED)) for part in parts)

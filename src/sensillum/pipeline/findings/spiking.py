@@ -73,15 +73,18 @@ def receptor_findings(skill: xr.Dataset) -> Findings:
             for kind, gap in by_class.items()
         }
 
-    by_height, by_resources = {}, {}
+    by_height: dict[str, Interval] = {}
+    by_resources: dict[str, Interval] = {}
     for height in skill["z"].values:
         by_height |= advantages(skill.sel(chosen | {"z": height}), f"height {height:g}")
     for key, unit in (("receptors", "receptors"), ("memory", "frames")):
         for value in sorted(set(skill[key].values[[0, -1]].tolist()) - {chosen[key]}):
             by_resources |= advantages(lowest.sel(chosen | {key: value}), f"{value} {unit}")
     statements = {
-        "Our hypothesis: an equal mix of intensity and adapting receptors reads distance better than as many of either class.": by_height,
-        "It does so with the fewest and most receptors, and the shortest and longest memory.": by_resources,
+        "Our hypothesis: an equal mix of intensity and adapting receptors reads distance "
+        "better than as many of either class.": by_height,
+        "It does so with the fewest and most receptors, and the shortest and longest "
+        "memory.": by_resources,
     }
     criterion = "χ of the single class minus χ of the mix is above 0."
     claims = [
