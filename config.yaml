@@ -13,7 +13,7 @@ seed: 0
 #   NAME:
 ##     Start and end of the response, in seconds after stimulus onset.
 #     window: REQUIRED
-##     A table with columns stimulus, trial, neuron, time_s.
+##     A table of stimulus, trial, neuron, time_s; an NWB or MATLAB file; or a Phy or raster folder.
 #     path: REQUIRED
 ##     Time constant of the alpha kernel.
 #     tau: 0.02
@@ -23,14 +23,30 @@ seed: 0
 #     transform: none
 ##     The two stimuli that illustrate the methods. Unset, the first two.
 #     example_pair: null
+##     For spikes on one clock: a table of stimulus, onset_s, and optionally stop_s and trial.
+#     events: null
 ##     A table of every trial, silent ones too: stimulus, trial and optionally stop_s.
 #     trial_list: null
-##     When trials ended, in seconds after onset, unless trial_list says.
+##     When trials ended, in seconds after onset, unless trial_list says. It overrules events.
 #     stop: null
 ##     Other headers, such as {stimulus: odour, time: t}.
 #     columns: {}
-##     s, ms or us, for times in the tables. Unset, they must be plausible as seconds.
+##     s, ms, us or samples. Unset, times must be plausible as seconds.
 #     time_unit: null
+##     The events' unit, if it differs.
+#     events_time_unit: null
+##     In Hz, for times in samples. A Phy folder gives its own.
+#     sample_rate: null
+##     NWB: the interval table of events. Unset, trials.
+#     table: null
+##     MATLAB: the cell array of spike times, if there are several.
+#     variable: null
+##     MATLAB: the order of its axes, such as [trial, neuron], if their lengths do not tell.
+#     axes: null
+##     Phy: the labels of the clusters to keep. Unset, good.
+#     quality: null
+##     Whether each stimulus's trials came together. Unset, it is taken from their order, if known.
+#     blocked: null
 ##     Stimuli to keep. Unset, all.
 #     stimuli: null
 ##     Trials to keep, such as [1-10, 12]. Unset, all.

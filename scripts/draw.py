@@ -11,7 +11,7 @@ def main(job: Job) -> None:
     results = {path.stem: job.load(path.stem) for path in job.inputs}
     with styled():
         figure = import_module(f"sensillum.figures.{job.settings['figure']}").draw(**results)
-        label_source(figure, job.provenance.dataset, job.provenance.evidence)
+        label_source(figure, job.provenance.dataset, job.provenance.evidence, job.provenance.caveat)
         for path in job.outputs:
             with whole(path) as partial:
                 save(figure, partial, path.suffix.removeprefix("."))

@@ -9,7 +9,7 @@ def main(job: Job) -> None:
     sizes = dict(job.settings)
     rng = stream(sizes.pop("seed"), "antennal lobe")
     job.provenance.evidence = "simulated"
-    job.save(simulate_antennal_lobe(rng, **sizes).to_dataset())
+    job.save(simulate_antennal_lobe(rng, **sizes).to_dataset().assign_attrs(design="interleaved"))
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def open_nwb(path: Path) -> Iterator[Any]:
 
 
 def read_units(file: Any, name: str) -> tuple[Labels, list[Floats]]:
-    """Return each unit's id and spike times."""
+    """Return each unit's id and spike times, as they are stored."""
     if file.units is None or "spike_times" not in file.units.colnames:
         raise InputError(f"{name} has no units with spike times. Sort the spikes first.")
     ids, counts = np.unique(labels := np.asarray(file.units.id[:]).astype(str), return_counts=True)
@@ -42,3 +42,12 @@ def read_units(file: Any, name: str) -> tuple[Labels, list[Floats]]:
         )
     ends = np.asarray(file.units.spike_times_index.data[:], dtype=np.int64)
     return labels, np.split(np.asarray(file.units.spike_times.data[:], dtype=float), ends[:-1])
+
+
+def spatial_series(file: Any) -> dict[str, Any]:
+    found = (
+        item
+        for item in file.objects.values()
+        if getattr(item, "neurodata_type", "") == "SpatialSeries"
+    )
+    return {f"{item.parent.name}/{item.name}": item for item in found}

@@ -136,7 +136,7 @@ def test_a_subset_of_comparisons_agrees_with_all(monkeypatch):
     rng = np.random.default_rng(6)
     rates = as_rates(*(rng.normal(mean, 1, (160, 3, 4)) for mean in (0, 1)))
     subset = whole(rates)
-    monkeypatch.setattr(design, "MOST_COMPARISONS", 10**6)
+    monkeypatch.setitem(design.MOST_COMPARISONS, "held_out", 10**6)
     assert not subset.equals(whole(rates))
     np.testing.assert_allclose(subset, whole(rates), atol=0.005)
 

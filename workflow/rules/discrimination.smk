@@ -1,9 +1,11 @@
 # Telling stimuli apart: spikes, then rates, then errors, weights and claims.
 
+from sensillum.spikes.readers.folders import files_of
+
 SPIKE_DATA = settings.spike_data()
+SPIKE_PATHS = {name: list(data.files().values()) for name, data in settings.recordings.items()}
 SPIKE_FILES = {
-    name: [path for path in (data.path, data.trial_list) if path]
-    for name, data in settings.recordings.items()
+    name: [file for path in paths for file in files_of(path)] for name, paths in SPIKE_PATHS.items()
 }
 
 
@@ -26,8 +28,9 @@ rule read_recording:
         recipe=lambda w: recipe(
             "discrimination/read",
             w.dataset,
-            pick(SPIKE_DATA[w.dataset], "stop columns time_unit stimuli trials neurons simulated"),
-            sources=SPIKE_FILES[w.dataset],
+            SPIKE_DATA[w.dataset].reading_options(),
+            sources=SPIKE_PATHS[w.dataset],
+            watched=SPIKE_FILES[w.dataset],
         ),
     message:
         "{wildcards.dataset}: reading spikes"
@@ -236,11 +239,129 @@ rule measure_contrasts:
         command("discrimination/contrasts")
 
 
+rule survey_recording:
+    input:
+        "results/discrimination/{dataset}/recording.nc",
+        "results/discrimination/{dataset}/rates.nc",
+    output:
+        "results/discrimination/{dataset}/overview.nc",
+    log:
+        "results/logs/discrimination/{dataset}/overview.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        recipe=lambda w: recipe(
+            "discrimination/overview",
+            w.dataset,
+            pick(settings.discrimination, "splits", seed=settings.seed),
+        ),
+    message:
+        "{wildcards.dataset}: checking for drift"
+    shell:
+        command("discrimination/overview")
+
+
+rule test_differences:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+    output:
+        "results/discrimination/{dataset}/statistics.nc",
+    log:
+        "results/logs/discrimination/{dataset}/statistics.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=4000,
+        runtime=240,
+    params:
+        recipe=lambda w: recipe(
+            "discrimination/statistics",
+            w.dataset,
+            pick(settings.discrimination, "decoders splits half_samples", seed=settings.seed),
+        ),
+    message:
+        "{wildcards.dataset}: finding intervals and p-values"
+    shell:
+        command("discrimination/statistics")
+
+
+# These two need no rates, but wait for them so that a bad window is reported once.
+rule score_metrics:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+        "results/discrimination/{dataset}/recording.nc",
+    output:
+        "results/discrimination/{dataset}/metrics.nc",
+    log:
+        "results/logs/discrimination/{dataset}/metrics.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        recipe=lambda w: recipe(
+            "discrimination/metrics",
+            w.dataset,
+            pick(
+                settings.discrimination, "population_sizes populations splits", seed=settings.seed
+            )
+            | pick(SPIKE_DATA[w.dataset], "window tau"),
+        ),
+    message:
+        "{wildcards.dataset}: scoring spike-train metrics"
+    shell:
+        command("discrimination/metrics")
+
+
+rule vary_tau:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+        "results/discrimination/{dataset}/recording.nc",
+    output:
+        "results/discrimination/{dataset}/taus.nc",
+    log:
+        "results/logs/discrimination/{dataset}/taus.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        recipe=lambda w: recipe(
+            "discrimination/taus",
+            w.dataset,
+            pick(
+                SPIKE_DATA[w.dataset],
+                "window tau transform",
+                splits=settings.discrimination.splits,
+                seed=settings.seed,
+            ),
+        ),
+    message:
+        "{wildcards.dataset}: trying other time constants"
+    shell:
+        command("discrimination/taus")
+
+
 rule judge_discrimination:
     input:
         "results/discrimination/{dataset}/recording.nc",
         "results/discrimination/{dataset}/contrasts.nc",
+        "results/discrimination/{dataset}/statistics.nc",
+        "results/discrimination/{dataset}/overview.nc",
+        "results/discrimination/{dataset}/metrics.nc",
+        "results/discrimination/{dataset}/taus.nc",
     output:
+        "results/discrimination/{dataset}/summary.csv",
+        "results/discrimination/{dataset}/methods.txt",
         "results/discrimination/{dataset}/findings.json",
     log:
         "results/logs/discrimination/{dataset}/findings.log",
@@ -249,7 +370,7 @@ rule judge_discrimination:
     threads: 1
     resources:
         mem_mb=2000,
-        runtime=10,
+        runtime=15,
     params:
         recipe=lambda w: recipe("discrimination/findings", w.dataset),
     message:

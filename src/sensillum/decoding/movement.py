@@ -122,7 +122,7 @@ def _autocorrelation(paths: Floats, count: int) -> Floats:
 
     change = lagged(values**2, known) + lagged(known, values**2) - 2 * lagged(values, values)
     pairs = lagged(known, known)
-    return 1 - change / 2 / np.where(pairs > 0.5, pairs, np.nan)
+    return np.asarray(1 - change / 2 / np.where(pairs > 0.5, pairs, np.nan))
 
 
 def _fit_autocorrelation(name: PriorName, lags: Floats, measured: Floats) -> Prior:

@@ -57,9 +57,7 @@ def contrasts(
         own_seed = child_seed(seed, "contrasts", sample)
         kept, own_splits, own_populations = responses.rates, splits, populations
         if sample:
-            rng = stream(seed, "half-sample", sample)
-            halves = [rng.choice(t, len(t) // 2, replace=False) for t in responses.trials.values()]
-            kept = kept.isel(trial=np.concatenate(halves))
+            kept = responses.half_sample(seed, sample)
             own_splits, own_populations = 1, populations * splits
         errors = _errors(kept, own_populations, own_splits, own_seed)
         return *errors, _leading_share(kept, own_splits, own_seed)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sensillum.arrays import Integers
+from sensillum.discrimination.options import Scoring
 from sensillum.discrimination.responses import Pair
 from sensillum.seeding import stream
 
-MOST_COMPARISONS = 2500
+# Held-out scores average over many subsets, and in-sample ones have only one.
+MOST_COMPARISONS = {"held_out": 1000, "in_sample": 2500}
 
 Half = tuple[Integers, Integers]
 
@@ -60,14 +62,15 @@ def draw_halves(seed: int, split: int, pair: Pair) -> tuple[Half, Half]:
     return (first[:size], second[:size]), (first[size : 2 * size], second[size : 2 * size])
 
 
-def draw_comparisons(seed: int, split: int, half: Half) -> Comparisons:
+def draw_comparisons(
+    seed: int, split: int, half: Half, scoring: Scoring = "held_out"
+) -> Comparisons:
     """Pair up trials: all pairs or, past `MOST_COMPARISONS` of a kind, a random subset."""
     within, between = _all_pairs(len(half[0]), len(half[1]))
-    if max(len(within), len(between)) > MOST_COMPARISONS:
+    if max(len(within), len(between)) > (most := MOST_COMPARISONS[scoring]):
         rng = stream(seed, "comparisons", split)
         within, between = (
-            rng.choice(pairs, min(len(pairs), MOST_COMPARISONS), replace=False)
-            for pairs in (within, between)
+            rng.choice(pairs, min(len(pairs), most), replace=False) for pairs in (within, between)
         )
     first, second = np.concatenate(half)[np.concatenate([within, between]).T]
     return Comparisons(first.copy(), second.copy(), len(within))

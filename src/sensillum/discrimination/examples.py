@@ -107,7 +107,7 @@ def _raster(
 def _distance_method(pair: Pair, points: Floats, kl: Floats, seed: int, units: str) -> Variables:
     weights = kl_weights(kl)
     spaces = np.stack([points, points * weights[:, None]])
-    compared = draw_comparisons(seed, 0, pair.trials)
+    compared = draw_comparisons(seed, 0, pair.trials, "in_sample")
     distances = np.linalg.norm(spaces[..., compared.first] - spaces[..., compared.second], axis=1)
     within, between = distances[:, : compared.within], distances[:, compared.within :]
     false_alarm, hit = np.stack([roc(*kinds) for kinds in zip(within, between, strict=True)], 1)

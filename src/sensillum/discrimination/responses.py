@@ -10,8 +10,10 @@ import xarray as xr
 from sensillum.arrays import Floats, Integers
 from sensillum.errors import InputError, listing
 from sensillum.labels import described, in_natural_order
+from sensillum.seeding import stream
 
 FEWEST_TRIALS = 4
+MANY_TRIALS = 60
 MOST_TRIALS = 2000
 MOST_STIMULI = 200
 
@@ -68,6 +70,22 @@ class Responses:
         rates = self.rates.to_numpy()[np.concatenate([first, second])].transpose(1, 2, 0)
         positions = np.arange(len(first)), len(first) + np.arange(len(second))
         return Pair(names, np.ascontiguousarray(rates, dtype=float), positions)
+
+    def half_sample(self, seed: int, number: int) -> xr.DataArray:
+        """Draw half of each stimulus's trials, leaving out stimuli that would have too few."""
+        rng = stream(seed, "half-sample", number)
+        halves = [
+            rng.choice(trials, len(trials) // 2, replace=False) for trials in self.trials.values()
+        ]
+        return self.rates.isel(
+            trial=np.concatenate(
+                [half[: len(half) * (len(half) >= FEWEST_TRIALS)] for half in halves]
+            )
+        )
+
+    def cheaper_splits(self, splits: int, most: int) -> int:
+        """Return the splits for one of many repeats. With many trials, one is steady enough."""
+        return 1 if min(map(len, self.trials.values())) >= MANY_TRIALS else min(splits, most)
 
     def pair_coordinates(self) -> dict[str, xr.Variable]:
         first, second = zip(*self.pairs, strict=True)

@@ -11,6 +11,7 @@ from sensillum.arrays import Floats
 from sensillum.discrimination import options
 from sensillum.discrimination.axes import checked_sizes, window_of
 from sensillum.discrimination.options import CLASSIFIERS, Decoder, Scoring
+from sensillum.discrimination.responses import Responses
 from sensillum.discrimination.sweeps import sweep
 from sensillum.errors import InputError
 from sensillum.labels import described
@@ -47,6 +48,7 @@ def controls(
     scorings: tuple[Scoring, ...] = get_args(Scoring)
     decoders = list(dict.fromkeys(decoders))
     sizes = checked_sizes(rates.sizes["neuron"], population_sizes)
+    few_splits = Responses.of(rates).cheaper_splits(splits, SPLITS_PER_SHUFFLE)
 
     def mean_error(job: tuple[int | None, Scoring]) -> Floats:
         shuffle, scoring = job
@@ -54,7 +56,7 @@ def controls(
         if shuffle is not None:
             labels = stream(seed, "shuffle", shuffle).permutation(rates["stimulus"].to_numpy())
             labelled = rates.assign_coords(stimulus=("trial", labels))
-            repeats, own_seed = min(splits, SPLITS_PER_SHUFFLE), child_seed(seed, "sweep", shuffle)
+            repeats, own_seed = few_splits, child_seed(seed, "sweep", shuffle)
         scored = [name for name in decoders if scoring == "held_out" or name not in CLASSIFIERS]
         if not scored:
             return np.full((len(decoders), len(sizes)), np.nan)

@@ -22,6 +22,7 @@ from sensillum.parallel import thread_map
 
 # Distances are made and scored in batches that stay in the processor's cache.
 BATCH_VALUES = 200_000
+MOST_HOURS = 100
 
 
 def sweep(
@@ -80,6 +81,7 @@ def sweep(
     sizes = checked_sizes(neurons, population_sizes)
     seconds, samples = checked_durations(rates, durations)
     distinct_samples, duration_of = np.unique(samples, return_inverse=True)
+    _check_workload(responses, len(sizes) * len(distinct_samples) * populations, splits)
     drawn = [design.draw_populations(seed, i, neurons, sizes, populations) for i in range(splits)]
     plan = _Plan(decoders, drawn, distinct_samples, scoring, seed)
 
@@ -117,6 +119,21 @@ def _check_options(decoders: Sequence[str], scoring: str, populations: int, spli
         raise InputError(f"scoring: {suggestion(scoring, get_args(Scoring))}")
     if min(populations, splits) < 1:
         raise InputError("populations and splits must be at least 1.")
+
+
+def _check_workload(responses: Responses, evaluations: int, splits: int) -> None:
+    """Refuse a sweep that would take days. The nanoseconds are rough measurements."""
+    trials = float(np.median([len(positions) for positions in responses.trials.values()]))
+    compared = min(trials**2 / 2, 2 * design.MOST_COMPARISONS["held_out"])
+    per_split = responses.rates[0].size * (2.4 * compared + 0.2 * trials**2) + evaluations * (
+        15 * compared + 8 * trials**2
+    )
+    if (hours := len(responses.pairs) * splits * per_split * 1e-9 / 3600) > MOST_HOURS:
+        raise InputError(
+            f"This sweep would take about {hours:,.0f} processor hours, over the limit of "
+            f"{MOST_HOURS}. "
+            "Lower splits or populations, or select fewer stimuli or trials."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,7 +183,7 @@ class _Plan:
         test: Half,
         split: int,
     ) -> Floats:
-        compared = design.draw_comparisons(self.seed, split, test)
+        compared = design.draw_comparisons(self.seed, split, test, self.scoring)
         distances = WeightedDistances(
             pair.rates, training, compared, decoders, groups, self.durations
         )

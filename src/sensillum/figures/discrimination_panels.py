@@ -1,17 +1,24 @@
 """Names, colours and panels that the discrimination figures share."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
+from numpy.typing import ArrayLike
 
+from sensillum.arrays import Labels
 from sensillum.figures.style import (
     BLACK,
     BLUE,
     GREEN,
     GREY,
     ORANGE,
+    PURPLE,
     SKY,
     VERMILION,
     short,
@@ -27,6 +34,8 @@ DECODER_NAMES = {
     "kl": "KL per neuron and time",
     "area_neuron": "Area per neuron",
     "area": "Area per neuron and time",
+    "van_rossum": "van Rossum",
+    "victor_purpura": "Victor-Purpura",
     "som": "Self-organising map",
     "centroid": "Nearest mean",
 }
@@ -36,6 +45,8 @@ DECODER_LINES = {
     "kl": (VERMILION, "-"),
     "area_neuron": (SKY, "--"),
     "area": (BLUE, "-"),
+    "van_rossum": (GREY, "-."),
+    "victor_purpura": (PURPLE, ":"),
     "som": (GREEN, "-"),
     "centroid": (BLACK, "--"),
 }
@@ -62,6 +73,18 @@ def size_axis(axes: Axes, sizes: xr.DataArray) -> None:
         ticks = list(range(last, first - 1, -1 if last <= 10 else -3))
     axes.set_xticks(ticks, [str(tick) for tick in ticks])
     axes.set_xlabel("Neurons in the population")
+
+
+def label_rows(
+    axis: Axis, places: ArrayLike, names: Sequence[str] | Labels, most: int = 22, width: int = 14
+) -> None:
+    """Label ticks with users' names, or with an even selection of them if there are too many."""
+    step = max(-(-len(names) // most), 1)
+    axis.set_ticks(
+        np.asarray(places)[::step],
+        [short(name, width) for name in names[::step]],
+        size=6.5 if len(names) < 12 else 5.5,
+    )
 
 
 def absent(axes: Axes, what: str) -> None:

@@ -21,10 +21,16 @@ TASKS = {
     "classification": ("B  Which stimulus?", "D"),
 }
 
+# A decoder's mean curve, and each pair's error with all neurons.
+Results = dict[str, tuple[xr.DataArray, xr.DataArray]]
 
-def draw(sweep: xr.Dataset, summary: xr.Dataset, controls: xr.Dataset) -> Figure:
-    figure = new_figure(5.6)
-    grid = figure.subplots(2, 2, width_ratios=[1.35, 1], height_ratios=[1.25, 1])
+
+def draw(
+    sweep: xr.Dataset, summary: xr.Dataset, controls: xr.Dataset, metrics: xr.Dataset
+) -> Figure:
+    figure = new_figure(5.9)
+    grid = figure.subplots(2, 2, width_ratios=[1.9, 1], height_ratios=[1.25, 1])
+    whole, means = sweep["error"].isel(duration=-1), summary["mean_error"].isel(duration=-1)
     for (curves, pairs), (task, (title, second)) in zip(grid.T, TASKS.items(), strict=True):
         decoders = sweep["decoder"].values[sweep["task"].values == task].tolist()
         if not decoders:
@@ -33,54 +39,80 @@ def draw(sweep: xr.Dataset, summary: xr.Dataset, controls: xr.Dataset) -> Figure
             continue
         scoring = sweep["scoring"].sel(decoder=decoders[0]).item()
         chance = controls.sel(decoder=decoders, scoring=scoring)
-        means = summary["mean_error"].isel(duration=-1).sel(decoder=decoders)
-        errors = sweep["error"].isel(duration=-1, population_size=-1).sel(decoder=decoders)
+        results, remark = _results(means.sel(decoder=decoders), whole), ""
+        if task == "same/different":
+            results |= _results(metrics["mean_error"], metrics["error"])
+            remark = ", ".join(
+                ["subsample"] * bool(metrics.attrs["subsample"])
+                + ["held out"] * (scoring != "held_out")
+            )
+        names = {
+            name: DECODER_NAMES[name] + f" ({remark})" * bool(remark and name not in decoders)
+            for name in results
+        }
         letter(curves, title)
-        _curves(curves, means, chance)
-        letter(pairs, f"{second}  Each pair, all {errors['population_size'].item()} neurons")
-        _pairs(pairs, errors, means.isel(population_size=-1), chance.isel(population_size=-1))
-        top = max(errors.max().item(), chance["chance_high"].max().item(), means.max().item(), 0.5)
+        _curves(curves, results, names, chance)
+        letter(pairs, f"{second}  Each pair, all {whole['population_size'][-1].item()} neurons")
+        _pairs(pairs, results, names, chance.isel(population_size=-1))
+        top = max(
+            0.5,
+            chance["chance_high"].max().item(),
+            *(part.max().item() for both in results.values() for part in both),
+        )
         for axes in (curves, pairs):
             axes.set(ylabel=error_label(sweep, decoders[0]), ylim=(-0.015, min(top + 0.03, 1.01)))
     return figure
 
 
-def _curves(axes: Axes, means: xr.DataArray, chance: xr.Dataset) -> None:
-    sizes = means["population_size"]
-    for decoder in means["decoder"].values:
+def _results(means: xr.DataArray, errors: xr.DataArray) -> Results:
+    return {
+        name: (means.sel(decoder=name), errors.sel(decoder=name).isel(population_size=-1))
+        for name in means["decoder"].values
+    }
+
+
+def _curves(axes: Axes, results: Results, names: dict[str, str], chance: xr.Dataset) -> None:
+    for decoder, (mean, _) in results.items():
         colour, style = DECODER_LINES[decoder]
-        marker = "o" if len(sizes) == 1 else ""
         axes.plot(
-            sizes,
-            means.sel(decoder=decoder),
+            mean["population_size"],
+            mean,
             color=colour,
             ls=style,
-            marker=marker,
-            label=DECODER_NAMES[decoder],
+            marker="o" if len(mean) == 1 else "",
+            label=names[decoder],
         )
     low, high = chance["chance_low"].min("decoder"), chance["chance_high"].max("decoder")
-    axes.fill_between(sizes, low, high, color=PALE, label="Chance (shuffled labels)")
-    size_axis(axes, sizes)
-    columns = 2 if len(means) > 2 else 1
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=columns, columnspacing=1)
+    axes.fill_between(
+        chance["population_size"], low, high, color=PALE, label="Chance (shuffled labels)"
+    )
+    size_axis(axes, chance["population_size"])
+    axes.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.5, -0.2),
+        ncols=2 if len(results) > 2 else 1,
+        columnspacing=1,
+    )
 
 
-def _pairs(axes: Axes, errors: xr.DataArray, means: xr.DataArray, chance: xr.Dataset) -> None:
-    positions = np.arange(len(errors))
+def _pairs(axes: Axes, results: Results, names: dict[str, str], chance: xr.Dataset) -> None:
     low, high = chance["chance_low"], chance["chance_high"]
-    axes.bar(positions, high - low, 0.8, bottom=low, color=PALE)
-    count = errors.sizes["pair"]
-    spread = np.linspace(-0.25, 0.25, count) if count > 1 else np.zeros(1)
-    for position, decoder in enumerate(errors["decoder"].values):
+    axes.bar(np.arange(len(low)), high - low, 0.8, bottom=low, color=PALE)
+    for position, (decoder, (mean, errors)) in enumerate(results.items()):
+        spread = np.linspace(-0.25, 0.25, len(errors)) if len(errors) > 1 else np.zeros(1)
         axes.plot(
-            position + spread, errors.sel(decoder=decoder), "o", color=DECODER_LINES[decoder][0],
-            ms=2.8 if count < 50 else 1.5, mew=0, alpha=0.7,
-        )  # fmt: skip
-    axes.hlines(means, positions - 0.36, positions + 0.36, BLACK)
+            position + spread,
+            errors,
+            "o",
+            color=DECODER_LINES[decoder][0],
+            ms=2.8 if len(errors) < 50 else 1.5,
+            mew=0,
+            alpha=0.7,
+        )
+        axes.hlines(mean[-1].item(), position - 0.36, position + 0.36, BLACK)
+    width = 9 if len(results) > 2 else 16
     axes.set_xticks(
-        positions,
-        [
-            textwrap.fill(DECODER_NAMES[name], 10 if len(errors) > 2 else 16)
-            for name in errors["decoder"].values
-        ],
+        range(len(results)),
+        [textwrap.fill(name, width, break_long_words=False) for name in names.values()],
+        size=6.5,
     )

@@ -112,10 +112,14 @@ def plain_logarithmic_ticks(figure: Figure) -> None:
             axis.set_minor_formatter(NullFormatter())
 
 
-def label_source(figure: Figure, dataset: str, evidence: str) -> None:
+def label_source(figure: Figure, dataset: str, evidence: str, caveat: str = "") -> None:
     """Say on the figure itself whose data it shows, and whether they are simulated."""
     figure.supxlabel(
-        f"{evidence.capitalize()} data: {dataset}", x=0.995, ha="right", size=6.5, color=GREY
+        f"{evidence.capitalize()} data: {dataset}" + f". {caveat}" * bool(caveat),
+        x=0.995,
+        ha="right",
+        size=6.5,
+        color=GREY,
     )
 
 

@@ -57,12 +57,14 @@ DISCRIMINATION = Study(
     "Telling stimuli apart from population spike trains",
     "Marsat, Daly and Drew, Frontiers in Neuroscience, 2023, doi:10.3389/fnins.2023.1175629",
 ).with_figures(
+    ("recording", "The recording, and controls for drift", "", "overview"),
     ("wed_method", "The weighted Euclidean distance", "supplementary figure 1", "example"),
     ("som_method", "The self-organising map", "supplementary figure 2", "example"),
     ("weightings", "Error under each weighting", "supplementary figure 3", "sweep summary"),
     ("neuron_weights", "The weight of each neuron", "supplementary figure 4", "example"),
     ("duration", "Error against response duration", "supplementary figure 5", "summary"),
-    ("method_comparison", "All decoders against chance", "", "sweep summary controls"),
+    ("method_comparison", "All decoders against chance", "", "sweep summary controls metrics"),
+    ("statistics", "Intervals and tests", "", "statistics taus"),
     ("overfitting", "In-sample beside held-out error", "", "controls"),
 )
 

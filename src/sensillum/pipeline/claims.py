@@ -113,6 +113,8 @@ class Findings:
     description: str
     notes: list[str]
     claims: list[Claim]
+    methods: str = ""
+    downloads: tuple[str, ...] = ()
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1)
@@ -120,18 +122,34 @@ class Findings:
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         stored = json.loads(text)
-        return cls(**stored | {"claims": [Claim(**claim) for claim in stored["claims"]]})
+        return cls(
+            **stored
+            | {
+                "claims": [Claim(**claim) for claim in stored["claims"]],
+                "downloads": tuple(stored["downloads"]),
+            }
+        )
 
 
 def claims_table(findings: Iterable[Findings]) -> str:
-    """Return every claim as CSV, with no cell that a spreadsheet would run as a formula."""
+    headers = ["study", "dataset", "claim", "evidence", "measured", "criterion", "verdict"]
+    return safe_table(
+        headers,
+        (
+            [found.study, found.dataset, *asdict(claim).values()]
+            for found in findings
+            for claim in found.claims
+        ),
+    )
+
+
+def safe_table(headers: list[str], rows: Iterable[list[Any]]) -> str:
+    """Return CSV with no text that a spreadsheet would run as a formula."""
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(["study", "dataset", "claim", "evidence", "measured", "criterion", "verdict"])
-    for found in findings:
-        for claim in found.claims:
-            cells = [found.study, found.dataset, *asdict(claim).values()]
-            writer.writerow(
-                f"'{cell}" if cell.startswith(tuple("=+-@\t\r")) else cell for cell in cells
-            )
+    for row in (headers, *rows):
+        writer.writerow(
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+            for cell in row
+        )
     return table.getvalue()

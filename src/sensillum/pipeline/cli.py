@@ -120,3 +120,28 @@ def export(
     except (InputError, OSError) as error:
         raise click.ClickException(str(error)) from None
     click.echo("\n".join([*notes, f"Wrote {output}"]))
+
+
+@main.command()
+@click.argument("data", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def init(data: tuple[Path, ...]) -> None:
+    """Write a short config.yaml for these files, never over an existing one.
+
+    DATA may be spikes (with their table of events or positions, if they need one) or plumes.
+    """
+    target = Path("config.yaml")
+    if os.path.lexists(target):
+        raise click.ClickException(
+            "config.yaml exists already. Move it, or work in another folder."
+        )
+    from sensillum.pipeline.starter.entries import written
+    from sensillum.pipeline.starter.recognising import propose
+
+    try:
+        entries = propose(data)
+        text = written(entries, Path.cwd())
+        with target.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except (InputError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"{text}\nWrote {target}.")

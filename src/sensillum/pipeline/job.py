@@ -66,9 +66,8 @@ class Job:
         with whole(self.outputs[-1]) as partial:
             stamped.to_netcdf(partial, engine="netcdf4")
 
-    def save_text(self, text: str) -> None:
-        """Write the job's last output."""
-        with whole(self.outputs[-1]) as partial:
+    def save_text(self, text: str, output: int = -1) -> None:
+        with whole(self.outputs[output]) as partial:
             partial.write_text(text, encoding="utf-8", newline="")
 
     @contextmanager

@@ -26,6 +26,7 @@ class Provenance:
 
     dataset: str = ""
     evidence: str = ""
+    caveat: str = ""
     seed: int | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     code_digests: dict[str, str] = field(default_factory=dict)
@@ -35,6 +36,7 @@ class Provenance:
         """Take over the history of an input."""
         self.dataset = self.dataset or attributes["dataset"]
         self.evidence = self.evidence or attributes["evidence"]
+        self.caveat = self.caveat or attributes["caveat"]
         if self.seed is None and not isinstance(attributes["seed"], str):
             self.seed = int(attributes["seed"])
         for name in ("settings", "code_digests", "input_checksums"):
@@ -48,6 +50,7 @@ class Provenance:
             "library_versions": json.dumps({name: version(name) for name in _LIBRARIES}),
             "dataset": self.dataset,
             "evidence": self.evidence,
+            "caveat": self.caveat,
             "seed": "unused" if self.seed is None else self.seed,
             "settings": json.dumps(self.settings, ensure_ascii=False),
             "code_digests": json.dumps(self.code_digests),

@@ -45,7 +45,7 @@ class Receptors:
         stretches = np.lib.stride_tricks.sliding_window_view(self.reference, odour.shape[1], axis=1)
         contrast = (odour / stretches[windows.sensor, windows.start]) ** 2
         drive = np.array([odour / (odour + self.half_saturation), contrast / (1 + contrast)])
-        return RESTING_HZ + RANGE_HZ * drive
+        return np.asarray(RESTING_HZ + RANGE_HZ * drive)
 
 
 def pooled_inputs(rates: Floats, receptors: int, rng: np.random.Generator) -> Floats:

@@ -1,7 +1,7 @@
 """Exact minimum-L1 codes."""
 
 import warnings
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -134,7 +134,8 @@ class Pursuit:
             np.arange(len(given) + 1, dtype=np.int64 if values.size >= 2**31 else np.int32)
             * self.rank
         )
-        matrix = sparse.csr_array((values, columns, starts), (len(given), len(self._costs)))
+        stored: Any = values, columns, starts
+        matrix = sparse.csr_array(stored, (len(given), len(self._costs)))
         matrix.eliminate_zeros()
         return Codes(
             matrix, sum(int(np.count_nonzero(part.status == simplex.TIED)) for part in parts)

@@ -51,6 +51,10 @@ def simulate_antennal_lobe(
         spike_neuron=np.concatenate(neuron_of),
         stimulus=np.repeat([f"odour {odour + 1}" for odour in range(odours)], trials),
         trial_label=np.tile([str(trial + 1) for trial in range(trials)], odours),
+        kept_from=np.full(odours * trials, model.SPAN[0]),
+        kept_until=np.full(odours * trials, np.inf),
+        # Trials are independent, so any order is true to the model; take the odours in turn.
+        order=np.add.outer(np.arange(odours), odours * np.arange(trials)).ravel().astype(float),
         stop=np.full(odours * trials, model.SPAN[1]),
         last_spike=last_spikes(spike_time, spike_trial, odours * trials),
         neuron=np.array([f"n{neuron + 1}" for neuron in range(neurons)]),

@@ -5,8 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from sensillum.arrays import Labels
+from sensillum.arrays import Booleans, Labels
 from sensillum.errors import InputError, listing
+from sensillum.labels import in_natural_order
 from sensillum.spikes.recording import Recording
 
 # A closing silence is taken for the end of the data if this many spikes were due in it,
@@ -32,7 +33,20 @@ def check_window(recording: Recording, start: float, end: float) -> None:
         raise InputError(
             f"window ends at {end:g} s, after the stop of {len(ended)} trial(s): "
             f"{recording.trial_name(first)} stops at {recording.stop[first]:g} s. "
-            "End the window earlier, or leave those trials out."
+            "End the window earlier, or leave those trials out; if events mark a recording that "
+            "went on, set stop."
+        )
+    if len(
+        unseen := np.flatnonzero(
+            (recording.kept_from > start + 1e-9) | (recording.kept_until < end - 1e-9)
+        )
+    ):
+        first = unseen[0]
+        raise InputError(
+            f"window [{start:g}, {end:g}] s passes what was observed or read in {len(unseen)} "
+            f"trial(s): {recording.trial_name(first)} has {recording.kept_from[first]:g} to "
+            f"{recording.kept_until[first]:g} s. Narrow the window, widen span, or leave those "
+            "trials out."
         )
     times = recording.spike_time
     inside = np.sort(times[(times >= start) & (times <= end)])
@@ -64,18 +78,20 @@ def check_window(recording: Recording, start: float, end: float) -> None:
         )
 
 
-def check_time_scale(recording: Recording, *, unit_is_stated: bool) -> None:
-    """Refuse times that cannot be seconds after onset. A stated unit vouches for slow firing."""
-    times = recording.spike_time
-    if len(times) < 2 or not (span := float(np.ptp(times))):
+def check_rate(
+    spikes: int, trains: int, first: float, last: float, *, unit_is_stated: bool
+) -> None:
+    """Refuse times that cannot be seconds. A stated unit vouches for slow firing."""
+    if last == first:
         return
-    rate = len(times) / (span * len(recording.stimulus) * len(recording.neuron))
-    too_slow = rate < SLOWEST_HZ and span > LONG_TRIAL_S and not unit_is_stated
-    if too_slow or (rate > FASTEST_HZ and len(times) > SPIKES_DUE):
+    rate = spikes / ((last - first) * trains)
+    too_slow = rate < SLOWEST_HZ and last - first > LONG_TRIAL_S and not unit_is_stated
+    if too_slow or (rate > FASTEST_HZ and spikes > SPIKES_DUE):
         raise InputError(
-            f"Spike times run from {times.min():g} to {times.max():g} s, for a mean rate of "
-            f"{rate:.2g} Hz. Times must count from each trial's stimulus onset; if they do, "
-            "state their unit as time_unit (s, ms or us)."
+            f"Spike times run from {first:g} to {last:g} s, for a mean rate of {rate:.2g} Hz. "
+            "State "
+            "their unit as time_unit (s, ms, us or samples). Without events, they must count from "
+            "each trial's onset."
         )
 
 
@@ -85,7 +101,10 @@ def trial_gaps(stimulus: Labels, trial_label: Labels) -> list[str]:
         return []
     series = {"": trial_label}
     if len(set(trial_label)) < len(trial_label):
-        series = {f" of {name!r}": trial_label[stimulus == name] for name in stimulus.tolist()}
+        series = {
+            f" of {name!r}": trial_label[stimulus == name]
+            for name in in_natural_order(stimulus).tolist()
+        }
     gaps = [
         f"{low + 1}{f'-{high - 1}' if high > low + 2 else ''}{owner}"
         for owner, labels in series.items()
@@ -100,12 +119,28 @@ def trial_gaps(stimulus: Labels, trial_label: Labels) -> list[str]:
     ]
 
 
+def repeated_spikes(recording: Recording) -> Booleans:
+    """Mark each spike but the first that has the time of the one before it, in the same train."""
+    columns = (recording.spike_trial, recording.spike_neuron, recording.spike_time)
+    return np.asarray(np.logical_and.reduce([np.diff(column) == 0 for column in columns]))
+
+
+def design_of(recording: Recording, blocked: bool | None = None) -> str:
+    """Return ``blocked`` if stimuli change under half as often as chance would have them."""
+    if blocked is None:
+        if np.isnan(recording.order).any():
+            return "unknown"
+        sequence = recording.stimulus[np.argsort(recording.order, kind="stable")]
+        counts = np.unique(sequence, return_counts=True)[1]
+        expected = len(sequence) - np.sum(counts**2) / len(sequence)
+        blocked = bool(np.sum(sequence[1:] != sequence[:-1]) < expected / 2)
+    return "blocked" if blocked else "interleaved"
+
+
 def oddities(recording: Recording) -> list[str]:
     """Report what is kept as it stands but may be a mistake."""
     notes = []
-    columns = (recording.spike_trial, recording.spike_neuron, recording.spike_time)
-    # Readers sort spikes by trial, neuron and time.
-    repeated = np.logical_and.reduce([np.diff(column) == 0 for column in columns])
+    repeated = repeated_spikes(recording)
     if repeated.any():
         neurons = recording.neuron[np.unique(recording.spike_neuron[1:][repeated])]
         notes.append(f"{repeated.sum()} repeated spike time(s) were kept, in {listing(neurons)}.")

@@ -19,6 +19,7 @@ def convolve(
     step: float | None = None,
     *,
     transform: Transform = "none",
+    check: bool = True,
 ) -> xr.DataArray:
     """Convolve each spike train with the alpha kernel, exactly.
 
@@ -34,6 +35,8 @@ def convolve(
         In seconds. The step is tau / 2 unless given, and at most tau.
     transform
         ``"sqrt"`` returns the rates' square root, which tames loud neurons.
+    check
+        Whether to refuse a window that is empty, or that passes the end of a trial.
 
     Returns
     -------
@@ -57,7 +60,8 @@ def convolve(
             f"{shape[0]} trials × {shape[1]} neurons × {shape[2]} samples need {values * 8e-9:.0f} "
             f"GB, over the limit of {MOST_RATES * 8e-9:.0f}. Lengthen tau and step, or select less."
         )
-    check_window(recording, start, end)
+    if check:
+        check_window(recording, start, end)
 
     # Each spike enters at the first sample after it. From there two running sums carry it
     # forward: of exp(−lag / tau), and of lag · exp(−lag / tau).

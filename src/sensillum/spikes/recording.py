@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from sensillum.arrays import Booleans, Floats, Integers, Labels
 from sensillum.errors import InputError
+from sensillum.labels import natural_ranks
 
 # Field, dimension, units, long name.
 _STORED = (
@@ -18,6 +19,9 @@ _STORED = (
     ("spike_neuron", "spike", "1", "position of the spike's neuron"),
     ("stimulus", "trial", "1", "stimulus"),
     ("trial_label", "trial", "1", "trial, as the source names it"),
+    ("kept_from", "trial", "s", "start of the time that was observed and read"),
+    ("kept_until", "trial", "s", "end of the time that was observed and read"),
+    ("order", "trial", "1", "order of acquisition, NaN if unknown"),
     ("stop", "trial", "s", "end of the trial, NaN if unknown"),
     ("last_spike", "trial", "s", "last spike of any recorded neuron, NaN if none"),
     ("neuron", "neuron", "1", "neuron"),
@@ -33,6 +37,10 @@ class Recording:
     spike_time, spike_trial, spike_neuron : (spike,)
         Seconds after stimulus onset, and positions along the trial and neuron axes.
     stimulus, trial_label : (trial,)
+    kept_from, kept_until : (trial,)
+        The time that was observed and read, infinite where nothing limits it.
+    order : (trial,)
+        The order of acquisition, NaN where it is unknown across stimuli.
     stop : (trial,)
         When each trial ended, NaN where unknown.
     last_spike : (trial,)
@@ -47,6 +55,9 @@ class Recording:
     spike_neuron: Integers
     stimulus: Labels
     trial_label: Labels
+    kept_from: Floats
+    kept_until: Floats
+    order: Floats
     stop: Floats
     last_spike: Floats
     neuron: Labels
@@ -95,6 +106,9 @@ class Recording:
             spike_neuron=neuron_of[real],
             stimulus=stimulus,
             trial_label=(np.arange(len(trials)) + 1).astype(str),
+            kept_from=np.full(len(trials), -np.inf),
+            kept_until=np.full(len(trials), np.inf),
+            order=np.arange(len(trials), dtype=np.float64),
             stop=np.broadcast_to(stop, len(trials)).astype(float),
             last_spike=last_spikes(times, trial_of, len(trials)),
             neuron=names,
@@ -114,19 +128,55 @@ class Recording:
         """Return the spike times at one position along the trial and neuron axes."""
         return self.spike_time.compress((self.spike_trial == trial) & (self.spike_neuron == neuron))
 
-    def subset(self, trials: Booleans, neurons: Booleans) -> Self:
-        """Keep the trials and neurons that two masks mark."""
-        kept = trials[self.spike_trial] & neurons[self.spike_neuron]
+    def trains(self) -> list[list[Floats]]:
+        """Return spike times by trial and then by neuron, as `from_trains` takes them."""
+        cell, count = self.spike_trial * len(self.neuron) + self.spike_neuron, len(self.neuron)
+        sizes = np.bincount(cell, minlength=len(self.stimulus) * count)
+        flat = np.split(self.spike_time[np.argsort(cell, kind="stable")], sizes.cumsum()[:-1])
+        return [flat[first : first + count] for first in range(0, len(flat), count)]
+
+    def subset(self, trials: Booleans | Integers, neurons: Booleans | Integers) -> Self:
+        """Keep the trials and neurons that masks mark, or that positions list, in that order."""
+        trial_at, neuron_at = np.full(len(self.stimulus), -1), np.full(len(self.neuron), -1)
+        trial_at[trials], neuron_at[neurons] = (
+            np.arange(len(trial_at[trials])),
+            np.arange(len(neuron_at[neurons])),
+        )
+        trial_of, neuron_of = trial_at[self.spike_trial], neuron_at[self.spike_neuron]
+        kept = (trial_of >= 0) & (neuron_of >= 0)
         return replace(
             self,
             spike_time=self.spike_time[kept],
-            spike_trial=(np.cumsum(trials) - 1)[self.spike_trial[kept]],
-            spike_neuron=(np.cumsum(neurons) - 1)[self.spike_neuron[kept]],
-            stimulus=self.stimulus[trials],
-            trial_label=self.trial_label[trials],
-            stop=self.stop[trials],
-            last_spike=self.last_spike[trials],
+            spike_trial=trial_of[kept],
+            spike_neuron=neuron_of[kept],
             neuron=self.neuron[neurons],
+            **{
+                name: getattr(self, name)[trials] for name, along, *_ in _STORED if along == "trial"
+            },
+        )
+
+    def in_natural_order(self) -> Self:
+        """Return the one form that every source of the same spikes leads to.
+
+        Within a stimulus, trials follow their acquisition or else their labels. Times are rounded
+        to nanoseconds, which removes the trace of subtracting onsets.
+        """
+        trials = np.lexsort(
+            (
+                natural_ranks(self.trial_label),
+                np.nan_to_num(self.order),
+                natural_ranks(self.stimulus),
+            )
+        )
+        ordered = self.subset(trials, np.argsort(natural_ranks(self.neuron)))
+        spikes = np.lexsort(
+            (ordered.spike_time, ordered.spike_trial * len(self.neuron) + ordered.spike_neuron)
+        )
+        return replace(
+            ordered,
+            spike_time=ordered.spike_time[spikes].round(9),
+            spike_trial=ordered.spike_trial[spikes],
+            spike_neuron=ordered.spike_neuron[spikes],
         )
 
     def to_dataset(self) -> xr.Dataset:

@@ -7,10 +7,26 @@ from sensillum.errors import InputError
 
 Transform = Literal["none", "sqrt"]
 TimeUnit = Literal["s", "ms", "us"]
+SpikeTimeUnit = Literal["s", "ms", "us", "samples"]
 
 PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6}
 TAU = 0.02
 MOST_SAMPLES = 100_000
+
+
+def per_second(unit: SpikeTimeUnit | None, sample_rate: float | None) -> float:
+    if unit == "samples" and sample_rate:
+        return sample_rate
+    if unit not in (None, *PER_SECOND):
+        raise InputError(
+            f"time_unit must be s, ms, us, or samples with a sample_rate; not just {unit!r}."
+        )
+    return PER_SECOND[unit or "s"]
+
+
+def span_for(window: tuple[float, float], tau: float) -> tuple[float, float]:
+    """Return the time around onset that a window needs: its kernel's tail, and a control."""
+    return min(window[0], 0) - max(window[1] - window[0], 40 * tau), window[1]
 
 
 def samples_within(duration: float, step: float) -> int:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sensillum.arrays import Floats
 from sensillum.decoding.cells.track import Track
 from sensillum.errors import InputError, listing, suggestion
-from sensillum.nwb import is_nwb, open_nwb, read_units
+from sensillum.nwb import is_nwb, open_nwb, read_units, spatial_series
 from sensillum.spikes.sampling import PER_SECOND, TimeUnit
 from sensillum.spikes.selection import Choice, chosen
 from sensillum.tables import read_table
@@ -90,17 +90,12 @@ def _nwb_positions(
     path: Path, series: str | None, coordinates: Sequence[str] | None, *, circular: bool
 ) -> tuple[Floats, Floats, tuple[str, ...]]:
     with open_nwb(path) as file:
-        found = [
-            item
-            for item in file.objects.values()
-            if getattr(item, "neurodata_type", "") == "SpatialSeries"
-        ]
-        by_name = {f"{item.parent.name}/{item.name}": item for item in found}
+        by_name = spatial_series(file)
         matches = [item for name, item in by_name.items() if series in (None, name, item.name)]
         if len(matches) != 1:
             raise InputError(
                 f"{path.name}: set series to one of {listing(sorted(by_name))}."
-                if found
+                if by_name
                 else f"{path.name} has no SpatialSeries. Name a table of positions as position."
             )
         (item,) = matches

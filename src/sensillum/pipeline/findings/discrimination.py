@@ -1,17 +1,26 @@
 """The claims in the captions of Marsat, Daly and Drew's supplementary figures 3 to 5."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
 
 from sensillum.pipeline.claims import UNKNOWN, Claim, Findings, Interval, judge
+from sensillum.pipeline.findings import write_up
 
 PLATEAU_MARGIN = (0.8, 1.25)
 NO_INTERVAL = "An interval needs 8 trials of every stimulus."
 
 
-def findings(recording: xr.Dataset, contrasts: xr.Dataset) -> Findings:
+def findings(
+    recording: xr.Dataset,
+    contrasts: xr.Dataset,
+    statistics: xr.Dataset,
+    overview: xr.Dataset,
+    metrics: xr.Dataset,
+    taus: xr.Dataset,
+) -> Findings:
     """Describe the data and judge the claims."""
     evidence = contrasts.attrs["evidence"]
     settings = json.loads(contrasts.attrs["settings"])
@@ -30,9 +39,30 @@ def findings(recording: xr.Dataset, contrasts: xr.Dataset) -> Findings:
         # The model's bursts are over by then.
         _accuracy_plateaus(contrasts, "by construction" if "simulate" in settings else evidence),
     ]
-    notes = recording.attrs["notes"].splitlines()
+    notes = [
+        *recording.attrs["notes"].splitlines(),
+        *write_up.warnings(recording, statistics, overview),
+    ]
+    if subsample := metrics.attrs["subsample"]:
+        notes.append(f"Spike-train metrics use a random subsample of {subsample}.")
+    if taus.attrs["subsample"]:
+        notes.append(f"Other time constants use a random subsample of {taus.attrs['subsample']}.")
+    if caveat := recording.attrs["caveat"]:
+        claims = [replace(claim, criterion=f"{claim.criterion} {caveat}.") for claim in claims]
+    sizes = (
+        f"{recording.sizes['neuron']} neurons' responses to {len(counts)} stimuli, with {trials} "
+        "trials each,"
+    )
+    methods = write_up.methods(recording, statistics, sizes, subsample)
     return Findings(
-        "discrimination", contrasts.attrs["dataset"], evidence, description, notes, claims
+        "discrimination",
+        contrasts.attrs["dataset"],
+        evidence,
+        description,
+        notes,
+        claims,
+        methods,
+        ("summary.csv", "methods.txt"),
     )
 
 

@@ -1,14 +1,22 @@
 """Settings of spike recordings, read or simulated."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from sensillum.pipeline.settings.base import DataPath, Labels, Seconds, Section
 from sensillum.spikes import lobe_model
-from sensillum.spikes.sampling import TAU, TimeUnit, Transform, checked_step
+from sensillum.spikes.sampling import (
+    TAU,
+    SpikeTimeUnit,
+    Transform,
+    checked_step,
+    per_second,
+    span_for,
+)
 
-Column = Literal["stimulus", "trial", "neuron", "time", "stop", "session"]
+Column = Literal["stimulus", "trial", "neuron", "time", "onset", "stop", "session"]
 
 
 class ResponseSettings(Section):
@@ -37,15 +45,31 @@ class ResponseSettings(Section):
 
 class RecordingSettings(ResponseSettings):
     path: DataPath
-    """A table with columns stimulus, trial, neuron, time_s."""
+    """A table (stimulus, trial, neuron, time_s), NWB or MATLAB file, or Phy or raster folder."""
+    events: DataPath | None = None
+    """For spikes on one clock: a table of stimulus, onset_s, and optionally stop_s and trial."""
     trial_list: DataPath | None = None
     """A table of every trial, silent ones too: stimulus, trial and optionally stop_s."""
     stop: float | None = None
-    """When trials ended, in seconds after onset, unless trial_list says."""
+    """When trials ended, in seconds after onset, unless trial_list says. It overrules events."""
     columns: dict[Column, str] = Field(default_factory=dict)
     """Other headers, such as {stimulus: odour, time: t}."""
-    time_unit: TimeUnit | None = None
-    """s, ms or us, for times in the tables. Unset, they must be plausible as seconds."""
+    time_unit: SpikeTimeUnit | None = None
+    """s, ms, us or samples. Unset, times must be plausible as seconds."""
+    events_time_unit: SpikeTimeUnit | None = None
+    """The events' unit, if it differs."""
+    sample_rate: PositiveFloat | None = None
+    """In Hz, for times in samples. A Phy folder gives its own."""
+    table: str | None = None
+    """NWB: the interval table of events. Unset, trials."""
+    variable: str | None = None
+    """MATLAB: the cell array of spike times, if there are several."""
+    axes: list[Literal["stimulus", "trial", "neuron"]] | None = None
+    """MATLAB: the order of its axes, such as [trial, neuron], if their lengths do not tell."""
+    quality: Labels | None = None
+    """Phy: the labels of the clusters to keep. Unset, good."""
+    blocked: bool | None = None
+    """Whether each stimulus's trials came together. Unset, their order says, if it is known."""
     stimuli: Labels | None = None
     """Stimuli to keep. Unset, all."""
     trials: Labels | None = None
@@ -54,6 +78,30 @@ class RecordingSettings(ResponseSettings):
     """Neurons to keep. Unset, all."""
     simulated: bool = False
     """Whether figures and claims should call these data simulated."""
+
+    def files(self) -> dict[str, Path]:
+        """Return the paths that are given, by the name of the reader's argument."""
+        paths = {key: getattr(self, key) for key in ("path", "events", "trial_list")}
+        return {key: path for key, path in paths.items() if path}
+
+    def reading_options(self) -> dict[str, object]:
+        """Return what the reader needs. Only spikes on one clock depend on the window."""
+        options = self.model_dump(
+            exclude={*ResponseSettings.model_fields, "path", "events", "trial_list"}
+        )
+        on_one_clock = self.events or self.path.suffix.lower() == ".nwb" or "onset" in self.columns
+        return options | {
+            "files": list(self.files()),
+            "span": span_for(self.window, self.tau) if on_one_clock else None,
+        }
+
+    @model_validator(mode="after")
+    def _units_are_complete(self) -> Self:
+        for unit in (self.time_unit, self.events_time_unit):
+            per_second(unit, self.sample_rate)
+        if self.events and self.trial_list:
+            raise ValueError("events already list the trials. Leave trial_list out.")
+        return self
 
     @model_validator(mode="after")
     def _window_ends_in_time(self) -> Self:

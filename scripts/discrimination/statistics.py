@@ -1,0 +1,22 @@
+"""rates.nc to statistics.nc."""
+
+import xarray as xr
+
+from sensillum.discrimination.naming import confusion
+from sensillum.discrimination.significance import permutation_test
+from sensillum.discrimination.uncertainty import intervals
+from sensillum.pipeline.job import Job, run
+
+
+def main(job: Job) -> None:
+    rates, seed = job.load("rates")["rate"], job.settings["seed"]
+    parts = [
+        intervals(rates, **job.settings, threads=job.threads, progress=job.label),
+        permutation_test(rates, seed=seed, threads=job.threads),
+        confusion(rates, seed=seed),
+    ]
+    job.save(xr.merge(parts, compat="override", join="exact", combine_attrs="no_conflicts"))
+
+
+if __name__ == "__main__":
+    run(main)

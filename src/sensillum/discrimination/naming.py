@@ -1,0 +1,59 @@
+"""Naming the stimulus among all of them."""
+
+import numpy as np
+import xarray as xr
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.svm import SVC
+
+from sensillum.discrimination.responses import Responses
+from sensillum.labels import described
+from sensillum.seeding import child_seed, stream
+
+FOLDS = 5
+MOST_TRIALS = 6000
+
+
+def confusion(rates: xr.DataArray, *, seed: int = 0) -> xr.Dataset:
+    """Cross-validate a linear support vector machine on whole responses.
+
+    Responses are scaled to a mean variance of 1 per dimension, C is 1, and stimuli count equally.
+    Past 6,000 trials, each stimulus gives an equal random share.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``confusion(stimulus, predicted)`` as counts, and the ``balanced_accuracy``.
+    """
+    responses = Responses.of(rates)
+    groups = list(responses.trials.values())
+    if rates.sizes["trial"] > MOST_TRIALS:
+        groups = [
+            stream(seed, "confusion").permutation(trials)[: MOST_TRIALS // len(groups)]
+            for trials in groups
+        ]
+    labels = np.repeat(np.arange(len(groups)), [len(trials) for trials in groups])
+    points = (
+        responses.rates.to_numpy()[np.concatenate(groups)]
+        .reshape(len(labels), -1)
+        .astype(float, copy=False)
+    )
+    points -= points.mean(axis=0)
+    gram = points @ points.T
+    gram *= points.size / (np.trace(gram) or 1)
+    folds = StratifiedKFold(
+        min(FOLDS, *map(len, groups)), shuffle=True, random_state=child_seed(seed, "folds") % 2**32
+    )
+    machine = SVC(kernel="precomputed", class_weight="balanced", break_ties=True)
+    counts = confusion_matrix(labels, cross_val_predict(machine, gram, labels, cv=folds))
+    names = list(responses.trials)
+    return xr.Dataset(
+        {
+            "confusion": described(("stimulus", "predicted"), counts, "held-out trials"),
+            "balanced_accuracy": described(
+                (), np.mean(counts.diagonal() / counts.sum(axis=1)), "mean share correct"
+            ),
+        },
+        {name: described(name, names, name) for name in ("stimulus", "predicted")},
+        {"folds": folds.n_splits},
+    )

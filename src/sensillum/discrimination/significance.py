@@ -1,0 +1,79 @@
+"""Whether two stimuli's responses differ: one question for each pair, whatever the decoder."""
+
+import math
+
+import numpy as np
+import xarray as xr
+
+from sensillum.arrays import Floats
+from sensillum.discrimination.options import ALPHA
+from sensillum.discrimination.responses import Pair, Responses
+from sensillum.labels import described
+from sensillum.parallel import thread_map
+from sensillum.seeding import stream
+
+PERMUTATIONS = 9999
+AT_ONCE = 1000
+
+
+def permutation_test(rates: xr.DataArray, *, seed: int = 0, threads: int = 1) -> xr.Dataset:
+    """Test each pair by permuting labels, with the energy distance between unweighted responses.
+
+    Nothing is fitted, so the test is exact (Székely and Rizzo, 2013). There are 9,999
+    permutations, or more if Holm's correction needs them.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``p_value(pair)``, Holm's ``p_holm(pair)``, and ``least_p(pair)``, the smallest p-value
+        that so few trials allow.
+    """
+    responses = Responses.of(rates)
+    permutations = max(PERMUTATIONS, math.ceil(2 * len(responses.pairs) / ALPHA))
+    p = np.array(
+        thread_map(
+            lambda names: p_value(responses.pair(names), permutations, seed),
+            responses.pairs,
+            threads,
+        )
+    )
+    counts = [[len(responses.trials[name]) for name in names] for names in responses.pairs]
+    least = [max((1 + (a == b)) / math.comb(a + b, a), 1 / (permutations + 1)) for a, b in counts]
+    return xr.Dataset(
+        {
+            "p_value": described("pair", p, "permutation p-value of the energy distance"),
+            "p_holm": described("pair", holm(p), "the same, after Holm's correction"),
+            "least_p": described("pair", least, "smallest p-value that the trial counts allow"),
+            "trials": described(("pair", "member"), counts, "trials of each stimulus"),
+        },
+        responses.pair_coordinates(),
+        {"permutations": permutations},
+    )
+
+
+def p_value(pair: Pair, permutations: int, seed: int) -> float:
+    points = pair.rates.reshape(-1, pair.rates.shape[2])
+    points = points - points[:, :1]
+    gram = points.T @ points
+    distances = np.sqrt(np.maximum(np.add.outer(gram.diagonal(), gram.diagonal()) - 2 * gram, 0))
+    contrast = np.zeros(len(gram))
+    for trials, sign in zip(pair.trials, (1, -1), strict=True):
+        contrast[trials] = sign / len(trials)
+    reached = -contrast @ distances @ contrast - 1e-9 * distances.max()
+    rng, extreme = stream(seed, "permutations", *pair.names), 0
+    for done in range(0, permutations, AT_ONCE):
+        shuffled = rng.permuted(np.tile(contrast, (min(AT_ONCE, permutations - done), 1)), axis=1)
+        extreme += int(np.sum(-np.einsum("ij,ij->i", shuffled @ distances, shuffled) >= reached))
+    return (1 + extreme) / (1 + permutations)
+
+
+def holm(p: Floats) -> Floats:
+    """Return Holm's adjusted p-values.
+
+    >>> holm(np.array([0.04, 0.01, 0.03]))
+    array([0.06, 0.03, 0.06])
+    """
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    return adjusted

@@ -1,0 +1,1 @@
+"""``sensillum init``: recognising files, and writing settings for them."""

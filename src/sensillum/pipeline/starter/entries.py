@@ -1,0 +1,71 @@
+"""A data set's proposed settings, and their text."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+HEADER = """\
+# Written by sensillum init. Check the lines marked CHECK, then type: sensillum run
+# Times are seconds. Every other setting is described in sensillum's own config.yaml.
+"""
+
+
+@dataclass
+class Entry:
+    """Settings for one data set. `checks` asks about those that only the user can know."""
+
+    section: str
+    source: Path
+    settings: dict[str, Any] = field(default_factory=dict)
+    checks: dict[str, str] = field(default_factory=dict)
+    found: str = ""
+
+    def ask(self, key: str, guess: Any, question: str) -> None:
+        self.settings[key], self.checks[key] = guess, question
+
+
+def written(entries: Sequence[Entry], folder: Path) -> str:
+    lines, names = [HEADER], set()
+    for section in dict.fromkeys(entry.section for entry in entries):
+        lines.append(f"{section}:")
+        for entry in (entry for entry in entries if entry.section == section):
+            name = (
+                re.sub(r"\W+", "_", entry.source.resolve().name.split(".")[0]).strip("_")[:60]
+                or "data"
+            )
+            while name.casefold() in names:
+                name += "_2"
+            names.add(name.casefold())
+            lines += [f"  {_value(name, folder)}:", f"    # {' '.join(entry.found.split())}"]
+            for key, value in entry.settings.items():
+                question = (
+                    f"  # CHECK: {' '.join(entry.checks[key].split())}"
+                    if key in entry.checks
+                    else ""
+                )
+                lines.append(
+                    f"    {key}:{'' if value is None else ' ' + _value(value, folder)}{question}"
+                )
+    return "\n".join(lines) + "\n" if entries else HEADER + EMPTY
+
+
+EMPTY = """\
+# With no data named here, the built-in data sets run. For example:
+# recordings:
+#   locust: {path: spikes.csv, window: [0, 3]}
+seed: 0
+"""
+
+
+def _value(value: Any, folder: Path) -> str:
+    if isinstance(value, Path):
+        whole = Path(os.path.normpath(value.absolute()))
+        value = str(whole.relative_to(folder) if whole.is_relative_to(folder) else whole)
+    return yaml.safe_dump(
+        [value], default_flow_style=True, allow_unicode=True, width=10**6
+    ).strip()[1:-1]

@@ -1,0 +1,1 @@
+"""One module for each way of storing spikes. `sensillum.spikes.read` chooses among them."""

@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.spatial.distance import cdist
+
+from sensillum.discrimination import confusion, design, intervals, permutation_test, significance
+from sensillum.discrimination.drift import overview
+from sensillum.discrimination.responses import Responses
+from sensillum.discrimination.timing import metric_sweep, subsample
+from sensillum.discrimination.uncertainty import wilson
+from sensillum.spikes import Recording, convolve, simulate_antennal_lobe, victor_purpura
+from tests.making import as_rates
+from tests.reference.discrimination import held_out_error
+
+
+def test_with_binomial_variance_the_interval_is_scipys_wilson():
+    expected = stats.binomtest(7, 50).proportion_ci(method="wilson")
+    found = wilson(np.array(0.14), np.array(0.14 * 0.86 / 50), np.array(1), stats.norm.ppf(0.975))
+    np.testing.assert_allclose(found[1:], expected)
+
+
+def test_intervals_cover_the_error_that_such_experiments_average():
+    rng = np.random.default_rng(0)
+    options = {"decoders": ["unweighted", "kl", "centroid"], "splits": 4, "half_samples": 12}
+    found = [
+        intervals(
+            as_rates(*(rng.gamma(2, 1, (16, 3, 3)) + shift for shift in (0, 1))), **options, seed=i
+        )
+        for i in range(40)
+    ]
+    for name in ("mean_error", "mean_difference"):
+        estimate, low, high = np.array([one[name] for one in found]).swapaxes(0, 1)
+        assert np.mean((low <= estimate.mean(axis=0)) & (estimate.mean(axis=0) <= high)) >= 0.92
+
+
+def test_only_pairs_with_too_few_trials_lack_an_interval():
+    rng = np.random.default_rng(1)
+    found = intervals(
+        as_rates(*(rng.random((n, 2, 2)) + 9 * n for n in (8, 9, 5))), half_samples=5
+    ).error.sel(decoder="kl")
+    assert found.sel(limit="high").isnull().values.tolist() == [False, True, True]
+    assert found.sel(pair="s0 vs s1").values == pytest.approx([0, 0, 0.194], abs=0.01)
+
+
+def test_the_p_value_agrees_with_scipys_exact_test():
+    rng = np.random.default_rng(2)
+    first, second = rng.normal(0, 1, (5, 2, 3)), rng.normal(0.7, 1, (7, 2, 3))
+    points = np.concatenate([first, second]).reshape(12, -1)
+
+    def energy(a, b):
+        return (
+            2 * cdist(points[a], points[b]).mean()
+            - cdist(points[a], points[a]).mean()
+            - cdist(points[b], points[b]).mean()
+        )
+
+    expected = stats.permutation_test(
+        (np.arange(5), np.arange(5, 12)), energy, alternative="greater"
+    ).pvalue
+    found = permutation_test(as_rates(first, second))
+    assert found.p_value.item() == pytest.approx(expected, abs=0.01)
+    assert found.least_p.item() == pytest.approx(1 / 792)
+
+
+def test_false_positives_stay_at_five_percent(monkeypatch):
+    monkeypatch.setattr(significance, "PERMUTATIONS", 299)
+    rng = np.random.default_rng(3)
+    found = [
+        permutation_test(
+            as_rates(*(rng.poisson(0.5, (n, 2, 3)) for n in (6, 9, 12))), seed=i
+        ).p_holm.min()
+        <= 0.05
+        for i in range(400)
+    ]
+    assert stats.binomtest(int(np.sum(found)), 400, 0.05, alternative="greater").pvalue > 0.05
+    assert permutation_test(as_rates(np.zeros((4, 1, 2)), np.zeros((4, 1, 2)))).p_value == 1
+
+
+def test_confusion_mixes_only_the_stimuli_that_are_alike():
+    rng = np.random.default_rng(4)
+    counts = confusion(
+        as_rates(*(rng.normal(mean, 1, (n, 5, 10)) for mean, n in ((0, 40), (0, 40), (3, 10))))
+    ).confusion.values
+    assert counts[2].tolist() == counts[:, 2].tolist() == [0, 0, 10]
+    assert 25 < counts[0, 1] + counts[1, 0] < 55
+
+
+def test_metrics_are_scored_as_held_out_distances():
+    recording = simulate_antennal_lobe(np.random.default_rng(5), odours=2, neurons=3, trials=10)
+    trains = [
+        [train[(train > 0) & (train <= 0.4)] for train in trial] for trial in recording.trains()
+    ]
+    total = sum(victor_purpura(own, 50) for own in zip(*trains, strict=True))
+    halves = design.draw_halves(
+        0, 0, Responses.of(convolve(recording, (0, 0.4))).pair(("odour 1", "odour 2"))
+    )
+    first, second = np.triu_indices(10, 1)
+    expected = [
+        held_out_error(
+            total[(trials := np.concatenate(half))[first], trials[second]],
+            first // 5 == second // 5,
+        )
+        for half in halves
+    ]
+    found = metric_sweep(recording, (0, 0.4), 0.02, splits=1)
+    assert found.error.sel(decoder="victor_purpura", population_size=3).item() == pytest.approx(
+        np.mean(expected)
+    )
+    assert not found.subsample
+
+
+def test_a_subsample_is_reported():
+    kept, how = subsample(
+        simulate_antennal_lobe(np.random.default_rng(6), odours=14, neurons=2, trials=31), 0
+    )
+    assert (len(kept.stimulus), how) == (360, "2 neurons, and up to 30 trials of 12 stimuli")
+
+
+@pytest.mark.parametrize("drift", [0, 1])
+def test_the_controls_see_drift_and_only_drift(drift):
+    rng = np.random.default_rng(7)
+    trials = [
+        [rng.uniform(-1, 1, rng.poisson(20 + 3 * drift * trial)) for _ in range(8)]
+        for trial in range(40)
+    ]
+    recording = Recording.from_trains(trials, ["a"] * 20 + ["b"] * 20)
+    found = overview(recording, convolve(recording, (0, 1), 0.1))
+    assert ((found.drift_p <= 0.05) == drift).all()
+    assert (found.before_p <= 0.05) == drift
