@@ -1,9 +1,9 @@
 # sensillum. Settings are in config.yaml; `sensillum figures` lists the targets.
 
-from sensillum.pipeline.catalogue import FIGURES, FILMS
+from sensillum.pipeline.catalogue import FIGURES, FILMS, STUDIES
 from sensillum.pipeline.locations import PACKAGE, REPORT, ROOT
-from sensillum.pipeline.rules import as_inputs, command, one_of, pick, recipe
-from sensillum.pipeline.session import Session
+from sensillum.pipeline.rules import as_inputs, command, growing, one_of, pick, recipe
+from sensillum.pipeline.session import EPOCH, Session
 
 session = Session(workflow.config_settings.configfiles, workflow.config_settings.config)
 settings = session.settings

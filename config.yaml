@@ -13,7 +13,7 @@ seed: 0
 #   NAME:
 ##     Start and end of the response, in seconds after stimulus onset.
 #     window: REQUIRED
-##     A table of stimulus, trial, neuron, time_s; an NWB or MATLAB file; or a Phy or raster folder.
+##     A table (stimulus, trial, neuron, time_s), NWB or MATLAB file, or Phy or raster folder.
 #     path: REQUIRED
 ##     Time constant of the alpha kernel.
 #     tau: 0.02
@@ -45,7 +45,7 @@ seed: 0
 #     axes: null
 ##     Phy: the labels of the clusters to keep. Unset, good.
 #     quality: null
-##     Whether each stimulus's trials came together. Unset, it is taken from their order, if known.
+##     Whether each stimulus's trials came together. Unset, their order says, if it is known.
 #     blocked: null
 ##     Stimuli to keep. Unset, all.
 #     stimuli: null

@@ -5,7 +5,16 @@ from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-STUDIES = ("discrimination", "information", "decoding", "sparse", "nek5000", "plume", "flow")
+STUDIES = (
+    "discrimination",
+    "metrics",
+    "information",
+    "decoding",
+    "sparse",
+    "nek5000",
+    "plume",
+    "flow",
+)
 
 print(
     "| Task | Ours | Peer | Its time | Ratio | Target | Agreement |\n|---|---|---|---|---|---|---|"

@@ -93,6 +93,12 @@ def test_only_dependent_jobs_rerun(project):
     assert set(planned(project, "duration")) == {"draw_duration", "duration"}
 
 
+def test_results_without_snakemakes_records_are_not_trusted(project):
+    shutil.rmtree(project / ".snakemake")
+    assert "records of these results are gone" in run(project, "--dry-run")
+    assert {"read_recording", "sweep", "page"} | DRAWN <= set(planned(project))
+
+
 def test_an_input_replaced_by_an_older_file_is_noticed(project):
     with (project / SPIKES).open("a") as table:
         table.write("=1+1,1,d,0.1\n")

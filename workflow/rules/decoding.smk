@@ -15,6 +15,8 @@ TRACK_RESULTS = {
 
 
 rule run_decoding_model:
+    input:
+        EPOCH,
     output:
         "results/decoding/{dataset}/study.nc",
     log:
@@ -25,8 +27,8 @@ rule run_decoding_model:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
+        mem_mb=growing(2000),
+        runtime=growing(60),
     params:
         recipe=lambda w: recipe(
             "decoding/study",
@@ -52,6 +54,7 @@ rule judge_decoding_model:
         "results/logs/decoding/{dataset}/model_findings.log",
     wildcard_constraints:
         dataset=one_of(BUILT_IN & {"poster_model"}),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -68,6 +71,7 @@ rule judge_decoding_model:
 
 rule read_track:
     input:
+        EPOCH,
         lambda w: as_inputs(TRACK_FILES[w.dataset]),
     output:
         "results/decoding/{dataset}/track.nc",
@@ -79,8 +83,8 @@ rule read_track:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        mem_mb=growing(1000, 30),
+        runtime=growing(15),
     params:
         recipe=lambda w: recipe(
             "decoding/read",
@@ -98,12 +102,15 @@ rule read_track:
 
 
 rule simulate_track:
+    input:
+        EPOCH,
     output:
         "results/decoding/{dataset}/track.nc",
     log:
         "results/logs/decoding/{dataset}/simulate.log",
     wildcard_constraints:
         dataset=one_of(BUILT_IN & {"simulated_track"}),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -120,11 +127,13 @@ rule simulate_track:
 
 rule fit_movement:
     input:
+        EPOCH,
         lambda w: [f"results/decoding/{w.dataset}/track.nc"] * (w.dataset in WITH_CELLS),
     output:
         "results/decoding/{dataset}/movement.nc",
     log:
         "results/logs/decoding/{dataset}/movement.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -150,8 +159,8 @@ rule decode_track:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=60,
+        mem_mb=growing(1500, 10),
+        runtime=growing(10, 0.5),
     params:
         recipe=lambda w: recipe(
             "decoding/decode", w.dataset, pick(settings.decoding, "bin smoother")
@@ -171,6 +180,7 @@ rule judge_track:
         "results/logs/decoding/{dataset}/track_findings.log",
     wildcard_constraints:
         dataset=one_of(TRACK_RESULTS),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -11,6 +11,7 @@ SPIKE_FILES = {
 
 rule read_recording:
     input:
+        EPOCH,
         lambda w: as_inputs(SPIKE_FILES[w.dataset]),
     output:
         "results/discrimination/{dataset}/recording.nc",
@@ -22,8 +23,8 @@ rule read_recording:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        mem_mb=growing(1000, 40),
+        runtime=growing(10, 0.1),
     params:
         recipe=lambda w: recipe(
             "discrimination/read",
@@ -39,12 +40,15 @@ rule read_recording:
 
 
 rule simulate_recording:
+    input:
+        EPOCH,
     output:
         "results/discrimination/{dataset}/recording.nc",
     log:
         "results/logs/discrimination/{dataset}/simulate.log",
     wildcard_constraints:
         dataset=one_of(SPIKE_DATA.keys() - SPIKE_FILES),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -74,8 +78,8 @@ rule convolve:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        mem_mb=growing(1000, 10),
+        runtime=growing(15),
     params:
         recipe=lambda w: recipe(
             "discrimination/convolve",
@@ -99,8 +103,8 @@ rule sweep:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=growing(1500, 6),
+        runtime=growing(20, 0.5),
     params:
         recipe=lambda w: recipe(
             "discrimination/sweep",
@@ -124,6 +128,7 @@ rule summarise_sweep:
         "results/discrimination/{dataset}/summary.nc",
     log:
         "results/logs/discrimination/{dataset}/summarise.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -149,8 +154,8 @@ rule shuffle_labels:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=growing(1500, 10),
+        runtime=growing(20, 0.5),
     params:
         recipe=lambda w: recipe(
             "discrimination/controls",
@@ -178,8 +183,8 @@ rule fit_weights:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=30,
+        mem_mb=growing(1000, 10),
+        runtime=growing(30),
     params:
         recipe=lambda w: recipe("discrimination/weights", w.dataset, pick(settings, "seed")),
     message:
@@ -200,8 +205,8 @@ rule work_example:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=10,
+        mem_mb=growing(1000, 2),
+        runtime=growing(10),
     params:
         recipe=lambda w: recipe(
             "discrimination/example",
@@ -225,8 +230,8 @@ rule measure_contrasts:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=growing(1500, 10),
+        runtime=growing(20, 0.5),
     params:
         recipe=lambda w: recipe(
             "discrimination/contrasts",
@@ -251,8 +256,8 @@ rule survey_recording:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=growing(1000, 4),
+        runtime=growing(60),
     params:
         recipe=lambda w: recipe(
             "discrimination/overview",
@@ -276,8 +281,8 @@ rule test_differences:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=growing(1500, 10),
+        runtime=growing(20, 0.5),
     params:
         recipe=lambda w: recipe(
             "discrimination/statistics",
@@ -303,8 +308,8 @@ rule score_metrics:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
+        mem_mb=growing(1500, 2),
+        runtime=growing(60),
     params:
         recipe=lambda w: recipe(
             "discrimination/metrics",
@@ -332,8 +337,8 @@ rule vary_tau:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=60,
+        mem_mb=growing(1500, 4),
+        runtime=growing(60),
     params:
         recipe=lambda w: recipe(
             "discrimination/taus",
@@ -365,6 +370,7 @@ rule judge_discrimination:
         "results/discrimination/{dataset}/findings.json",
     log:
         "results/logs/discrimination/{dataset}/findings.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -8,10 +8,17 @@ for figure in FIGURES.values():
         input:
             [f"results/{figure.study}/{{dataset}}/{name}.nc" for name in figure.inputs],
         output:
-            figure.path("{dataset}", "png"),
+            report(
+                figure.path("{dataset}", "png"),
+                caption=str(figure.caption_file),
+                category=STUDIES[figure.study].title,
+                subcategory="{dataset}",
+                labels={"figure": figure.name},
+            ),
             figure.path("{dataset}", "pdf"),
         log:
             f"results/logs/{figure.study}/{{dataset}}/draw_{figure.name}.log",
+        localrule: True
         conda:
             ENVIRONMENT
         threads: 1

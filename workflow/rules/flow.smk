@@ -4,6 +4,8 @@ FLOW_CASES = settings.flow_cases()
 
 
 rule solve_flow:
+    input:
+        EPOCH,
     output:
         "results/plume/{dataset}/concentration.nc",
         "results/plume/{dataset}/flow.nc",
@@ -15,8 +17,8 @@ rule solve_flow:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=720,
+        mem_mb=growing(4000),
+        runtime=growing(720),
     params:
         recipe=lambda w: recipe(
             "plume/solve", w.dataset, FLOW_CASES[w.dataset] | {"seed": settings.seed}
@@ -36,6 +38,7 @@ rule view_flow:
         "results/plume/{dataset}/views.nc",
     log:
         "results/logs/plume/{dataset}/views.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -57,6 +60,7 @@ rule film_flow:
         "results/figures/plume/{dataset}/plume_flow.gif",
     log:
         "results/logs/plume/{dataset}/film.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -2,6 +2,8 @@
 
 
 rule measure_information:
+    input:
+        EPOCH,
     output:
         "results/information/{dataset}/study.nc",
     log:
@@ -10,8 +12,8 @@ rule measure_information:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=2000,
-        runtime=60,
+        mem_mb=growing(2000),
+        runtime=growing(60),
     params:
         recipe=lambda w: recipe(
             "information/study",
@@ -31,6 +33,7 @@ rule judge_information:
         "results/information/{dataset}/findings.json",
     log:
         "results/logs/information/{dataset}/findings.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

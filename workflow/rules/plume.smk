@@ -8,6 +8,8 @@ WINDOWS = pick(settings.plume, "training_windows test_windows", seed=settings.se
 
 # The user's files are no inputs here, because this rule must also run once they are gone.
 rule export_plume:
+    input:
+        EPOCH,
     output:
         "results/plume/{dataset}/concentration.nc",
         "results/plume/{dataset}/export_notes.txt",
@@ -19,8 +21,8 @@ rule export_plume:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=240,
+        mem_mb=growing(4000),
+        runtime=growing(240),
     params:
         recipe=lambda w: recipe(
             "plume/export",
@@ -38,12 +40,15 @@ rule export_plume:
 
 
 rule export_example:
+    input:
+        EPOCH,
     output:
         "results/plume/{dataset}/concentration.nc",
     log:
         "results/logs/plume/{dataset}/example.log",
     wildcard_constraints:
         dataset=one_of({"nek5000_example"} - settings.plumes.keys()),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -74,8 +79,8 @@ rule survey_plume:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
+        mem_mb=growing(2000),
+        runtime=growing(10, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/survey",
@@ -100,8 +105,8 @@ rule learn_distance:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=120,
+        mem_mb=growing(3000),
+        runtime=growing(20, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/skill", w.dataset, pick(PLUME_DATA[w.dataset], "memory near", **WINDOWS)
@@ -124,8 +129,8 @@ rule vary_choices:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=120,
+        mem_mb=growing(3000),
+        runtime=growing(20, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/sensitivity", w.dataset, pick(PLUME_DATA[w.dataset], "memory", **WINDOWS)
@@ -148,8 +153,8 @@ rule profile_features:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
+        mem_mb=growing(2000),
+        runtime=growing(10, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/profiles", w.dataset, pick(PLUME_DATA[w.dataset], "memory", **WINDOWS)
@@ -169,6 +174,7 @@ rule judge_plume:
         "results/plume/{dataset}/findings.json",
     log:
         "results/logs/plume/{dataset}/findings.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -13,8 +13,8 @@ rule read_distance_from_spikes:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=120,
+        mem_mb=growing(3000),
+        runtime=growing(20, 0.01),
     params:
         recipe=lambda w: recipe(
             "receptors/skill",
@@ -39,8 +39,8 @@ rule record_receptors:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=60,
+        mem_mb=growing(3000),
+        runtime=growing(60),
     params:
         recipe=lambda w: recipe(
             "receptors/trials",
@@ -60,6 +60,7 @@ rule sweep_receptors:
         "results/receptors/{dataset}/sweep.nc",
     log:
         "results/logs/receptors/{dataset}/sweep.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -85,6 +86,7 @@ rule judge_receptors:
         "results/receptors/{dataset}/findings.json",
     log:
         "results/logs/receptors/{dataset}/findings.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -12,6 +12,7 @@ rule claims:
         "results/claims.csv",
     log:
         "results/logs/claims.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -35,6 +36,7 @@ rule page:
         "results/index.html",
     log:
         "results/logs/page.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -42,7 +44,9 @@ rule page:
         mem_mb=1000,
         runtime=5,
     params:
-        recipe=recipe("page", settings={"datasets": DATASETS}, texts=sorted(REPORT.rglob("*.*"))),
+        recipe=recipe(
+            "page", settings={"datasets": DATASETS}, texts=sorted(REPORT.rglob("[!.]*.*"))
+        ),
     message:
         "Writing the results page"
     shell:

@@ -8,6 +8,7 @@ DICTIONARY_FILES = {
 
 rule encode_trials:
     input:
+        EPOCH,
         lambda w: as_inputs(DICTIONARY_FILES[w.dataset]),
     output:
         "results/sparse/{dataset}/study.nc",
@@ -17,8 +18,8 @@ rule encode_trials:
         ENVIRONMENT
     threads: 8
     resources:
-        mem_mb=2000,
-        runtime=120,
+        mem_mb=growing(2000),
+        runtime=growing(120),
     params:
         recipe=lambda w: recipe(
             "sparse/study",
@@ -40,6 +41,7 @@ rule fit_laws:
         "results/sparse/{dataset}/exponents.nc",
     log:
         "results/logs/sparse/{dataset}/exponents.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -55,10 +57,13 @@ rule fit_laws:
 
 
 rule encode_plane:
+    input:
+        EPOCH,
     output:
         "results/sparse/{dataset}/plane.nc",
     log:
         "results/logs/sparse/{dataset}/plane.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -81,6 +86,7 @@ rule judge_sparse:
         "results/sparse/{dataset}/findings.json",
     log:
         "results/logs/sparse/{dataset}/findings.log",
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1

@@ -30,7 +30,7 @@ def intervals(
     threads: int = 1,
     progress: str | None = None,
 ) -> xr.Dataset:
-    """Return 95% intervals for each pair's errors, their mean, and differences between decoders.
+    """Return 95% intervals for each pair's errors, their mean, and decoders' differences.
 
     An error's variance is taken over random halves of the trials, and gives a Wilson interval
     with an effective n of e (1 − e) / variance, or 4 × trials if either is 0. Differences within a

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 from sensillum.pipeline.locations import REPORT
@@ -32,8 +33,12 @@ class Figure:
     def path(self, dataset: str, suffix: str = "png") -> str:
         return f"results/figures/{self.study}/{dataset}/{self.name}.{suffix}"
 
+    @property
+    def caption_file(self) -> Path:
+        return REPORT / self.study / f"{self.name}.rst"
+
     def caption(self) -> str:
-        return (REPORT / self.study / f"{self.name}.rst").read_text(encoding="utf-8")
+        return self.caption_file.read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)

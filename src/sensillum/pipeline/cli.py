@@ -9,7 +9,7 @@ import click
 
 from sensillum.errors import InputError, suggestion
 from sensillum.pipeline.catalogue import FIGURES
-from sensillum.pipeline.locations import PRESETS, ROOT
+from sensillum.pipeline.locations import PRESETS, PROFILES, ROOT
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -38,10 +38,13 @@ def figures() -> None:
     type=click.Choice(sorted(path.stem for path in PRESETS.glob("*.yaml"))),
     help="Sizes for a quick test, or as in the publications. Your settings override them.",
 )
+@click.option("--profile", help="slurm, cluster-generic, or a Snakemake profile of your own.")
 @click.argument(
     "arguments", metavar="[TARGET]... [SNAKEMAKE OPTION]...", nargs=-1, type=click.UNPROCESSED
 )
-def run(configfile: Path | None, preset: str | None, arguments: tuple[str, ...]) -> None:
+def run(
+    configfile: Path | None, preset: str | None, profile: str | None, arguments: tuple[str, ...]
+) -> None:
     """Run the workflow on all cores, into ./results.
 
     A target is a figure's name or a result's path. With none, everything is built.
@@ -59,15 +62,14 @@ def run(configfile: Path | None, preset: str | None, arguments: tuple[str, ...])
         if "/" not in target and target not in (*FIGURES, "all"):
             raise click.UsageError(f"There is no figure {target!r}. {suggestion(target, FIGURES)}")
 
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--cores",
-        "all",
-        "--snakefile",
-        str(ROOT / "Snakefile"),
-    ]
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
+    if profile is None:
+        command += ["--cores", "all"]
+    else:
+        command += [
+            "--profile",
+            str(PROFILES / profile) if (PROFILES / profile).is_dir() else profile,
+        ]
     # Replacing this process leaves signals and the exit status to Snakemake.
     os.execv(sys.executable, [*command, *arguments, *(["--configfile", *names] if names else [])])
 

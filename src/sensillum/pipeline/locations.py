@@ -8,5 +8,6 @@ ROOT = PACKAGE / "_bundle" if (PACKAGE / "_bundle").is_dir() else PACKAGE.parent
 
 SCRIPTS = ROOT / "scripts"
 PRESETS = ROOT / "workflow" / "presets"
+PROFILES = ROOT / "workflow" / "profiles"
 REPORT = ROOT / "workflow" / "report"
 NEK5000_EXAMPLE = ROOT / "workflow" / "data" / "nek5000" / "plume.nek5000"

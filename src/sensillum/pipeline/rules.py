@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +74,17 @@ def as_inputs(paths: Iterable[Path]) -> list[str]:
     Those are still tracked, and reach the script, through the recipe.
     """
     return [name for name in map(_spelt, paths) if not re.search(r"^-|[{}]", name)]
+
+
+def growing(least: float, per_megabyte: float = 0) -> Callable[..., int]:
+    """Return a rule's MB or minutes: more for larger inputs, and double on each retry."""
+
+    def resource(wildcards: Any, input: Any, attempt: int) -> int:
+        return round(
+            (least + (per_megabyte and per_megabyte * input.size_mb)) * 2.0 ** (attempt - 1)
+        )
+
+    return resource
 
 
 def one_of(names: Iterable[str]) -> str:

@@ -10,13 +10,16 @@ from filelock import FileLock, Timeout
 
 from sensillum.errors import FAILURE, InputError
 from sensillum.pipeline.kept import keep_if_only_copy
-from sensillum.pipeline.locations import SCRIPTS
+from sensillum.pipeline.locations import PACKAGE, SCRIPTS
 from sensillum.pipeline.rules import SCRIPTS_VARIABLE
 from sensillum.pipeline.settings.loading import DEFAULT_FILE, load
 
 PAGE = Path("results/index.html")
 LOGS = Path("results/logs")
 LOCK = Path(".snakemake/sensillum.lock")
+# An input of every first step. It is made anew whenever Snakemake's records are lost, so results
+# that can no longer be checked against the settings are out of date.
+EPOCH = ".snakemake/sensillum.epoch"
 
 
 class Session:
@@ -30,6 +33,18 @@ class Session:
         # Jobs then find this interpreter and these scripts, whatever their paths hold.
         os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         os.environ[SCRIPTS_VARIABLE] = str(SCRIPTS)
+        # Network file systems often refuse HDF5's locks, and no file here has two writers.
+        os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
+        if not os.access(PACKAGE, os.W_OK):
+            os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".snakemake/numba").absolute()))
+        if not Path(EPOCH).exists():
+            if LOGS.exists():
+                print(
+                    "Snakemake's records of these results are gone, so they will be made again.",
+                    file=sys.stderr,
+                )
+            Path(EPOCH).parent.mkdir(exist_ok=True)
+            Path(EPOCH).touch()
         # The system frees this lock when a run is killed. Snakemake's own would stay behind.
         self._lock = FileLock(LOCK.absolute(), blocking=False, thread_local=False)
         self._before: dict[Path, int] = {}

@@ -1,0 +1,12 @@
+# For any scheduler with a shared file system. Copy this folder, and put in your own commands.
+# Run time is in minutes. With Grid Engine, for instance:
+#   qsub -terse -cwd -V -pe smp {threads} -l h_vmem={resources.mem_mb}M,h_rt=0:{resources.runtime}:0
+executor: cluster-generic
+cluster-generic-submit-cmd: >-
+  sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
+  --output=.snakemake/cluster-%j.log
+cluster-generic-cancel-cmd: scancel
+jobs: 100
+local-cores: 2
+latency-wait: 60
+retries: 2
