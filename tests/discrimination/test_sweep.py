@@ -229,3 +229,13 @@ def test_recordings_match_an_independent_implementation(
         np.testing.assert_allclose(
             error.mean("pair").squeeze()[: len(expected)], expected, atol=tolerance
         )
+
+
+def test_classifiers_score_a_long_duration_alike_alone_and_among_others():
+    rng = np.random.default_rng(0)
+    rates = as_rates(*(rng.gamma(2, 1, (12, 6, 40)) + shift for shift in (0, 0.2)))
+    options = {"decoders": ["som", "centroid"], "splits": 2}
+    alone = sweep(rates, durations=[0.4], **options).error
+    among = sweep(rates, durations=[0.1, 0.4], **options).error
+    assert 0.05 < alone.mean() < 0.45
+    np.testing.assert_allclose(alone, among.isel(duration=[-1]), atol=1e-12)

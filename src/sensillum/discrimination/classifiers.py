@@ -13,6 +13,8 @@ MOST_EPOCHS = 50
 NEIGHBOUR_PULL = 0.5
 # Squared distances that differ by this share of the mean squared response are equal.
 TIE = 1e-10
+LONG_DURATION = 32
+GRAM_BYTES = 2**28
 
 
 def train_som(responses: Floats, starts: Integers) -> Floats:
@@ -44,16 +46,33 @@ def train_som(responses: Floats, starts: Integers) -> Floats:
     return nodes @ responses
 
 
+def neuron_grams(rates: Floats, uses: int, durations: Integers) -> Floats:
+    """Return each neuron's Gram matrix if keeping them saves work, or else none.
+
+    That needs one long duration, and populations that use a neuron several times in all.
+    """
+    neurons, _, trials = rates.shape
+    saves_work = len(durations) == 1 and durations[0] >= LONG_DURATION and uses > 2 * neurons
+    kept = rates[: neurons * (saves_work and 8 * neurons * trials**2 <= GRAM_BYTES), : durations[0]]
+    return kept.transpose(0, 2, 1) @ kept
+
+
 @kernel
 def classification_errors(
-    rates: Floats, starts: Integers, orders: Integers, sizes: Integers, durations: Integers
+    rates: Floats,
+    known: Floats,
+    starts: Integers,
+    orders: Integers,
+    sizes: Integers,
+    durations: Integers,
 ) -> Floats:
     """Return the held-out errors of the SOM and the nearest mean, as (2, size, duration).
 
     They are averaged over the populations, and over training on either half.
 
     Shapes: rates (neuron, time, trial), with trials in four equal blocks: the first half's two
-    stimuli, then the second half's; starts (trial / 2,); durations in samples, ascending.
+    stimuli, then the second half's; known from `neuron_grams`; starts (trial / 2,); durations in
+    samples, ascending.
     """
     trials = rates.shape[2]
     half = trials // 2
@@ -68,7 +87,11 @@ def classification_errors(
             added.fill(0)
             for duration in range(len(durations)):
                 since = durations[duration - 1] if duration else 0
-                _add_gram(rates, newcomers, since, durations[duration], block, part, added)
+                if len(known):
+                    for neuron in newcomers:
+                        _add(known[neuron], added)
+                else:
+                    _add_gram(rates, newcomers, since, durations[duration], block, part, added)
                 gram = grams[duration]
                 _add(added, gram)
                 for offset in (0, half):

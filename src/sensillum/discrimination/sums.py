@@ -5,6 +5,9 @@ import numpy as np
 from sensillum.arrays import Floats, Integers
 from sensillum.compiled import kernel
 
+# Comparisons at a time, so that one neuron's tables stay in the fastest cache.
+IN_CACHE = 512
+
 
 @kernel
 def add_samples(
@@ -25,16 +28,19 @@ def add_samples(
     Shapes: rates (neuron, time, trial); first, second (comparison,); slots and factors
     (term, neuron, time); tables (slot, neuron, comparison).
     """
-    squares = np.empty(len(first))
+    squares = np.empty(IN_CACHE)
     for neuron in range(rates.shape[0]):
-        for time in range(start, stop):
-            for c in range(len(squares)):
-                squares[c] = (rates[neuron, time, first[c]] - rates[neuron, time, second[c]]) ** 2
-            for term in range(len(slots)):
-                slot, factor = slots[term, neuron, time], factors[term, neuron, time]
-                if factor:
-                    for c in range(len(squares)):
-                        tables[slot, neuron, c] += factor * squares[c]
+        for begin in range(0, len(first), IN_CACHE):
+            offset, count = np.uint64(begin), np.uint64(min(IN_CACHE, len(first) - begin))
+            for time in range(start, stop):
+                for c in range(count):
+                    one, other = first[offset + c], second[offset + c]
+                    squares[c] = (rates[neuron, time, one] - rates[neuron, time, other]) ** 2
+                for term in range(len(slots)):
+                    slot, factor = slots[term, neuron, time], factors[term, neuron, time]
+                    if factor:
+                        for c in range(count):
+                            tables[slot, neuron, offset + c] += factor * squares[c]
 
 
 @kernel

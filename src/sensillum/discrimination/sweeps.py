@@ -10,7 +10,7 @@ import xarray as xr
 from sensillum.arrays import Floats, Integers
 from sensillum.discrimination import design, options
 from sensillum.discrimination.axes import checked_durations, checked_sizes
-from sensillum.discrimination.classifiers import classification_errors
+from sensillum.discrimination.classifiers import classification_errors, neuron_grams
 from sensillum.discrimination.design import Half, Populations
 from sensillum.discrimination.distances import WeightedDistances
 from sensillum.discrimination.options import CLASSIFIERS, DECODERS, Decoder, Scoring
@@ -215,6 +215,9 @@ class _Plan:
             one, other = design.draw_halves(self.seed, split, pair)
             rates = pair.rates.take(np.concatenate([*one, *other]), axis=2)
             starts = design.draw_som_starts(self.seed, split, pair, rates.shape[2] // 2)
-            errors = [classification_errors(rates, starts, *g, self.durations) for g in groups]
+            known = neuron_grams(rates, sum(g.orders.size for g in groups), self.durations)
+            errors = [
+                classification_errors(rates, known, starts, *g, self.durations) for g in groups
+            ]
             by_split.append(np.concatenate(errors, axis=1))
         return np.asarray(np.mean(by_split, axis=0))

@@ -40,8 +40,8 @@ def intervals(
     Returns
     -------
     xarray.Dataset
-        ``error(limit, decoder, pair)``, ``difference(limit, contrast, pair)``, and both for the mean
-        over pairs, as ``mean_error`` and ``mean_difference``.
+        ``error(limit, decoder, pair)``, ``difference(limit, contrast, pair)``, and both for the
+        mean over pairs, as ``mean_error`` and ``mean_difference``.
     """
     responses, decoders = Responses.of(rates), list(dict.fromkeys(decoders))
     pairs = responses.pair_coordinates()
