@@ -252,11 +252,12 @@ def _numbers(cells: "pd.Series[str]", header: str, delimiter: str) -> "pd.Series
                 "thousands marks."
             )
     text = np.strings.replace(np.strings.replace(text, ",", "."), "−", "-")
-    values = pd.Series(pd.to_numeric(text.astype(object), errors="coerce"), index=cells.index)
-    unread = cells[~np.isfinite(values)]
+    readable = np.isfinite(pd.to_numeric(text.astype(object), errors="coerce"))
+    unread = cells[~readable]
     wrong = unread[~unread.str.strip().str.lower().isin(NO_NUMBER)]
     if len(wrong):
         raise InputError(
             f"line {wrong.index[0]}: {wrong.iloc[0]!r} under {header!r} is not a finite number."
         )
-    return values.astype(float)
+    # NumPy's values are the nearest floats, whereas pandas' can be off in the last digit.
+    return pd.Series(np.where(readable, text, "nan").astype(float), index=cells.index)

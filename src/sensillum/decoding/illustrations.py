@@ -76,11 +76,13 @@ def _weights(run: Run) -> dict[str, xr.Variable]:
     weights = [kernel_weights(times, times[-1] + wait, prior, width)[recent] for wait in WAITS]
     return {
         "weighted_time": described(
-            "weighted", times[recent] - times[-1], "time from the last spike", "s"
+            "recent_spike", times[recent] - times[-1], "time from the last spike", "s"
         ),
-        "weight": described(("wait", "weighted"), weights, "spike's weight in the posterior mean"),
+        "weight": described(
+            ("wait", "recent_spike"), weights, "spike's weight in the posterior mean"
+        ),
         "duplet_weight": described(
-            "weighted",
+            "recent_spike",
             duplet_weights(times, times[-1], prior, width)[recent],
             "as a product over duplets",
         ),
