@@ -90,15 +90,20 @@ def read_numbers(path: Path) -> Floats:
         cells = _cells(text, 0, delimiter)
         cells = cells[cells.ne("").any(axis="columns")].loc[:, cells.ne("").any()]
         headers = cells.iloc[0].str.strip().tolist()
-        counted = [str(number) for number in range(len(headers))]
-        if headers[0] == "":
-            # Data frames write their row numbers under an empty header.
-            cells = cells.iloc[1:, 1:]
-        elif headers == counted or all(re.match(r"[^\W\d]", header) for header in headers):
-            cells = cells.iloc[1:]
+        # Data frames write their row numbers under an empty header.
+        skipped = int(headers[0] == "")
+        if _are_headers(headers[skipped:]):
+            cells = cells.iloc[1:, skipped:]
         return np.column_stack(
             [_numbers(cells[i], f"column {int(i) + 1}", delimiter) for i in cells.columns]
         )
+
+
+def _are_headers(cells: list[str]) -> bool:
+    """Accept names, or a data frame's column numbers."""
+    return cells == [str(number) for number in range(len(cells))] or all(
+        re.match(r"[^\W\d]", cell) and cell.lower() not in NO_NUMBER for cell in cells
+    )
 
 
 @contextmanager
@@ -211,10 +216,13 @@ def _likeliest_header(text: TextIO, required: Mapping[str, str]) -> tuple[int, s
 def _find_header(text: TextIO, required: Mapping[str, str]) -> tuple[int, str, list[str]]:
     best = _likeliest_header(text, required)
     if missing := _lacking(best[2], required):
+        # Only keys that are one word can be set as columns; the rest came from the user's own list.
+        remedy = f" Rename it, or set columns: {{{missing[0]}: YOUR_HEADER}}."
         raise InputError(
             f"no column {listing(repr(required[name]) for name in missing)} among "
-            f"{listing(repr(header.strip()[:40]) for header in best[2])}. "
-            f"Rename it, or set columns: {{{missing[0]}: YOUR_HEADER}}."
+            f"{listing(repr(header.strip()[:40]) for header in best[2])}."
+            + remedy
+            * missing[0].isidentifier()
         )
     return best
 

@@ -110,9 +110,10 @@ def test_matrices_in_every_format(tmp_path):
     scipy.io.savemat(tmp_path / "f.mat", {"D": matrix, "scale": 2})
     for path in sorted(tmp_path.iterdir()):
         np.testing.assert_allclose(read_matrix(path), matrix, rtol=1e-14, err_msg=path.name)
-    (tmp_path / "g.csv").write_text("1,2\n3,\n")
-    with pytest.raises(InputError, match="no gap"):
-        read_matrix(tmp_path / "g.csv")
+    for text in ("1,2\n3,\n", ",2,3\n4,5,6\n7,8,9\n", "NaN,NaN\n1,2\n"):
+        (tmp_path / "g.csv").write_text(text)
+        with pytest.raises(InputError, match="no gap"):
+            read_matrix(tmp_path / "g.csv")
 
 
 def test_a_users_flat_dictionary_with_ties_reaches_the_page(tmp_path):
