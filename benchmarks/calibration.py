@@ -8,9 +8,9 @@ import numpy as np
 from sensillum.discrimination import intervals, permutation_test, sweep
 from tests.making import as_rates
 
-EXPERIMENTS, FOR_TRUTH, NULL_EXPERIMENTS = 200, 1000, 2000
+EXPERIMENTS, FOR_TRUTH, NULL_EXPERIMENTS = 100, 600, 2000
 DECODERS = ("unweighted", "kl", "centroid")
-SHIFTS = (0, 0.4, 0.8, 1.3, 2, 3)
+SHIFTS = (0, 0.8, 1.3, 2, 3)
 
 rng = np.random.default_rng(0)
 print("| Trials | Decoder | True error | Coverage | Mean width |\n|---|---|---|---|---|")

@@ -35,6 +35,8 @@ class Session:
         os.environ[SCRIPTS_VARIABLE] = str(SCRIPTS)
         # Network file systems often refuse HDF5's locks, and no file here has two writers.
         os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
+        # Threads that spin while they wait slow the solver many times over on a busy machine.
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
         if not os.access(PACKAGE, os.W_OK):
             os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(".snakemake/numba").absolute()))
         if not Path(EPOCH).exists():
