@@ -2,7 +2,8 @@ name: sensillum
 channels:
   - conda-forge
 dependencies:
-  - python >=3.11
+  # The newest Python may have no wheels for the pinned packages.
+  - python =3.11
   - pip
   - pip:
       - --constraint pins.txt
