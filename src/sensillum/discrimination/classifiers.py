@@ -53,7 +53,9 @@ def neuron_grams(rates: Floats, uses: int, durations: Integers) -> Floats:
     """
     neurons, _, trials = rates.shape
     saves_work = len(durations) == 1 and durations[0] >= LONG_DURATION and uses > 2 * neurons
-    kept = rates[: neurons * (saves_work and 8 * neurons * trials**2 <= GRAM_BYTES), : durations[0]]
+    if not saves_work or 8 * neurons * trials**2 > GRAM_BYTES:
+        return np.empty((0, trials, trials))
+    kept = rates[:, : durations[0]]
     return kept.transpose(0, 2, 1) @ kept
 
 
