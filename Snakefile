@@ -1,5 +1,6 @@
 # sensillum. Settings are in config.yaml; `sensillum figures` lists the targets.
 
+from sensillum.pipeline import workloads
 from sensillum.pipeline.catalogue import FIGURES, FILMS, STUDIES
 from sensillum.pipeline.locations import PACKAGE, REPORT, ROOT
 from sensillum.pipeline.rules import as_inputs, command, growing, one_of, pick, recipe
@@ -13,6 +14,7 @@ ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")
 
 wildcard_constraints:
     dataset="[^/]+",
+    share=r"\d+-of-\d+",
 
 
 rule all:

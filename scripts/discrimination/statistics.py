@@ -6,12 +6,15 @@ from sensillum.discrimination.naming import confusion
 from sensillum.discrimination.significance import permutation_test
 from sensillum.discrimination.uncertainty import intervals
 from sensillum.pipeline.job import Job, run
+from sensillum.pipeline.sharing import mapper_for
 
 
 def main(job: Job) -> None:
     rates, seed = job.load("rates")["rate"], job.settings["seed"]
     parts = [
-        intervals(rates, **job.settings, threads=job.threads, progress=job.label),
+        intervals(
+            rates, **job.settings, threads=job.threads, progress=job.label, mapper=mapper_for(job)
+        ),
         permutation_test(rates, seed=seed, threads=job.threads),
         confusion(rates, seed=seed),
     ]

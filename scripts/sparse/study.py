@@ -3,6 +3,7 @@
 from sensillum.errors import InputError
 from sensillum.matrices import read_matrix
 from sensillum.pipeline.job import Job, run
+from sensillum.pipeline.sharing import mapper_for
 from sensillum.sparse.options import overcomplete_sizes
 from sensillum.sparse.study import Design, study
 
@@ -25,7 +26,7 @@ def main(job: Job) -> None:
     design = Design(
         dictionary, inputs, *(given[key] for key in ("trials", "noise", "nonnegative", "seed"))
     )
-    job.save(study(design, sizes, job.threads, job.label))
+    job.save(study(design, sizes, job.threads, job.label, mapper_for(job)))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it can be limited)
 from threadpoolctl import ThreadpoolController
@@ -11,6 +11,18 @@ from tqdm import tqdm
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class Mapper(Protocol):
+    """Returns ``[work(item) for item in items]``, wherever it has the work done."""
+
+    def __call__(
+        self,
+        work: Callable[[Item], Result],
+        items: Sequence[Item],
+        threads: int,
+        progress: str | None = None,
+    ) -> list[Result]: ...
 
 
 def tracked(items: Iterable[Item], total: int, label: str | None) -> Iterator[Item]:

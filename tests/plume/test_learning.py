@@ -209,7 +209,9 @@ def test_the_wake_matches_scikit_learns_values(reference_data, tmp_path):
     grid = {"x": (2.2, 22, 0.2), "y": (-4, 4, 0.2)}
     write(
         tmp_path / "wake.nc",
-        cut_planes(open_series(reference_data / "nek5000/wake2d"), "T", Orientation(), grid, None),
+        cut_planes(
+            open_series(reference_data / "nek5000/wake2d"), "T", Orientation(), grid, None
+        ).frames(),
         {},
     )
     plume = xr.load_dataset(tmp_path / "wake.nc").concentration

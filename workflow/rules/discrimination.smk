@@ -7,6 +7,12 @@ SPIKE_PATHS = {name: list(data.files().values()) for name, data in settings.reco
 SPIKE_FILES = {
     name: [file for path in paths for file in files_of(path)] for name, paths in SPIKE_PATHS.items()
 }
+SWEEP, CONTROLS, CONTRASTS, STATISTICS = (
+    workloads.discrimination(
+        settings, step, lambda name: checkpoints.convolve.get(dataset=name).output[0]
+    )
+    for step in ("sweep", "controls", "contrasts", "statistics")
+)
 
 
 rule read_recording:
@@ -67,10 +73,12 @@ rule simulate_recording:
         command("discrimination/simulate")
 
 
-rule convolve:
+# A checkpoint, because only the data can say how many jobs the later steps need.
+checkpoint convolve:
     input:
         "results/discrimination/{dataset}/recording.nc",
     output:
+        "results/discrimination/{dataset}/extent.json",
         "results/discrimination/{dataset}/rates.nc",
     log:
         "results/logs/discrimination/{dataset}/convolve.log",
@@ -95,16 +103,17 @@ rule convolve:
 rule sweep:
     input:
         "results/discrimination/{dataset}/rates.nc",
+        SWEEP.shares,
     output:
         "results/discrimination/{dataset}/sweep.nc",
     log:
         "results/logs/discrimination/{dataset}/sweep.log",
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: SWEEP.threads
     resources:
-        mem_mb=growing(1500, 6),
-        runtime=growing(20, 0.5),
+        mem_mb=growing(SWEEP.megabytes),
+        runtime=growing(SWEEP.minutes),
     params:
         recipe=lambda w: recipe(
             "discrimination/sweep",
@@ -119,6 +128,17 @@ rule sweep:
         "{wildcards.dataset}: sweeping decoders, population sizes and durations"
     shell:
         command("discrimination/sweep")
+
+
+use rule sweep as sweep_share with:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+    output:
+        temp(SWEEP.output),
+    log:
+        SWEEP.log,
+    message:
+        "{wildcards.dataset}: sweeping, share {wildcards.share}"
 
 
 rule summarise_sweep:
@@ -146,16 +166,17 @@ rule summarise_sweep:
 rule shuffle_labels:
     input:
         "results/discrimination/{dataset}/rates.nc",
+        CONTROLS.shares,
     output:
         "results/discrimination/{dataset}/controls.nc",
     log:
         "results/logs/discrimination/{dataset}/controls.log",
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: CONTROLS.threads
     resources:
-        mem_mb=growing(1500, 10),
-        runtime=growing(20, 0.5),
+        mem_mb=growing(CONTROLS.megabytes),
+        runtime=growing(CONTROLS.minutes),
     params:
         recipe=lambda w: recipe(
             "discrimination/controls",
@@ -170,6 +191,17 @@ rule shuffle_labels:
         "{wildcards.dataset}: scoring shuffled labels"
     shell:
         command("discrimination/controls")
+
+
+use rule shuffle_labels as shuffle_labels_share with:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+    output:
+        temp(CONTROLS.output),
+    log:
+        CONTROLS.log,
+    message:
+        "{wildcards.dataset}: scoring shuffled labels, share {wildcards.share}"
 
 
 rule fit_weights:
@@ -222,16 +254,17 @@ rule work_example:
 rule measure_contrasts:
     input:
         "results/discrimination/{dataset}/rates.nc",
+        CONTRASTS.shares,
     output:
         "results/discrimination/{dataset}/contrasts.nc",
     log:
         "results/logs/discrimination/{dataset}/contrasts.log",
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: CONTRASTS.threads
     resources:
-        mem_mb=growing(1500, 10),
-        runtime=growing(20, 0.5),
+        mem_mb=growing(CONTRASTS.megabytes),
+        runtime=growing(CONTRASTS.minutes),
     params:
         recipe=lambda w: recipe(
             "discrimination/contrasts",
@@ -242,6 +275,17 @@ rule measure_contrasts:
         "{wildcards.dataset}: measuring the claims on halves of the trials"
     shell:
         command("discrimination/contrasts")
+
+
+use rule measure_contrasts as measure_contrasts_share with:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+    output:
+        temp(CONTRASTS.output),
+    log:
+        CONTRASTS.log,
+    message:
+        "{wildcards.dataset}: measuring the claims, share {wildcards.share}"
 
 
 rule survey_recording:
@@ -273,16 +317,17 @@ rule survey_recording:
 rule test_differences:
     input:
         "results/discrimination/{dataset}/rates.nc",
+        STATISTICS.shares,
     output:
         "results/discrimination/{dataset}/statistics.nc",
     log:
         "results/logs/discrimination/{dataset}/statistics.log",
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: STATISTICS.threads
     resources:
-        mem_mb=growing(1500, 10),
-        runtime=growing(20, 0.5),
+        mem_mb=growing(STATISTICS.megabytes),
+        runtime=growing(STATISTICS.minutes),
     params:
         recipe=lambda w: recipe(
             "discrimination/statistics",
@@ -293,6 +338,17 @@ rule test_differences:
         "{wildcards.dataset}: finding intervals and p-values"
     shell:
         command("discrimination/statistics")
+
+
+use rule test_differences as test_differences_share with:
+    input:
+        "results/discrimination/{dataset}/rates.nc",
+    output:
+        temp(STATISTICS.output),
+    log:
+        STATISTICS.log,
+    message:
+        "{wildcards.dataset}: finding intervals, share {wildcards.share}"
 
 
 # These two need no rates, but wait for them so that a bad window is reported once.

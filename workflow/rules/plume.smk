@@ -3,13 +3,18 @@
 from sensillum.nek5000.names import candidates
 
 PLUME_DATA = settings.plume_data()
+PLUME_FILES = {
+    name: candidates(data.path) for name, data in PLUME_DATA.items() if name not in FLOW_CASES
+}
 WINDOWS = pick(settings.plume, "training_windows test_windows", seed=settings.seed)
+EXPORT = workloads.export(settings)
 
 
 # The user's files are no inputs here, because this rule must also run once they are gone.
 rule export_plume:
     input:
         EPOCH,
+        EXPORT.shares,
     output:
         "results/plume/{dataset}/concentration.nc",
         "results/plume/{dataset}/export_notes.txt",
@@ -21,8 +26,8 @@ rule export_plume:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(4000),
-        runtime=growing(240),
+        mem_mb=growing(EXPORT.megabytes),
+        runtime=growing(EXPORT.minutes, 0.001),
     params:
         recipe=lambda w: recipe(
             "plume/export",
@@ -31,12 +36,23 @@ rule export_plume:
                 PLUME_DATA[w.dataset], "simulated", reading=PLUME_DATA[w.dataset].reading_options()
             ),
             sources=[PLUME_DATA[w.dataset].path],
-            watched=candidates(PLUME_DATA[w.dataset].path),
+            watched=PLUME_FILES[w.dataset],
         ),
     message:
         "{wildcards.dataset}: exporting planes"
     shell:
         command("plume/export")
+
+
+use rule export_plume as export_plume_share with:
+    input:
+        EPOCH,
+    output:
+        temp(EXPORT.output),
+    log:
+        EXPORT.log,
+    message:
+        "{wildcards.dataset}: exporting planes, share {wildcards.share}"
 
 
 rule export_example:
@@ -60,7 +76,7 @@ rule export_example:
             "plume/example",
             w.dataset,
             PLUME_DATA[w.dataset].reading_options(),
-            texts=candidates(PLUME_DATA[w.dataset].path),
+            texts=PLUME_FILES[w.dataset],
         ),
     message:
         "{wildcards.dataset}: exporting the shipped Nek5000 files"

@@ -4,22 +4,24 @@ DICTIONARIES = settings.dictionary_data()
 DICTIONARY_FILES = {
     name: [path for path in (data.path, data.inputs) if path] for name, data in DICTIONARIES.items()
 }
+GRID = workloads.sparse(settings)
 
 
 rule encode_trials:
     input:
         EPOCH,
         lambda w: as_inputs(DICTIONARY_FILES[w.dataset]),
+        GRID.shares,
     output:
         "results/sparse/{dataset}/study.nc",
     log:
         "results/logs/sparse/{dataset}/study.log",
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: GRID.threads
     resources:
-        mem_mb=growing(2000),
-        runtime=growing(120),
+        mem_mb=growing(GRID.megabytes),
+        runtime=growing(GRID.minutes),
     params:
         recipe=lambda w: recipe(
             "sparse/study",
@@ -32,6 +34,17 @@ rule encode_trials:
         "{wildcards.dataset}: encoding noisy trials"
     shell:
         command("sparse/study")
+
+
+use rule encode_trials as encode_trials_share with:
+    input:
+        EPOCH,
+    output:
+        temp(GRID.output),
+    log:
+        GRID.log,
+    message:
+        "{wildcards.dataset}: encoding noisy trials, share {wildcards.share}"
 
 
 rule fit_laws:

@@ -7,10 +7,9 @@ import numpy as np
 import xarray as xr
 
 from sensillum.arrays import Floats, Integers
-from sensillum.discrimination.options import SMALL_POPULATION
+from sensillum.discrimination.options import DURATIONS, SMALL_POPULATION
 from sensillum.errors import InputError
 
-DURATIONS = 10
 _ROUNDING = 1e-6
 
 Number = TypeVar("Number", bound=float)

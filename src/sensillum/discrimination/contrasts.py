@@ -18,7 +18,7 @@ from sensillum.discrimination.profiles import NEURON_WEIGHTINGS, fit_weights
 from sensillum.discrimination.responses import FEWEST_TRIALS, Responses
 from sensillum.discrimination.sweeps import sweep
 from sensillum.labels import described
-from sensillum.parallel import thread_map
+from sensillum.parallel import Mapper, thread_map
 from sensillum.seeding import child_seed, stream
 
 EARLY = 0.2
@@ -35,6 +35,7 @@ def contrasts(
     seed: int = 0,
     threads: int = 1,
     progress: str | None = None,
+    mapper: Mapper = thread_map,
 ) -> xr.Dataset:
     """Measure each quantity on all trials (sample 0) and on each half-sample.
 
@@ -62,7 +63,7 @@ def contrasts(
         errors = _errors(kept, own_populations, own_splits, own_seed)
         return *errors, _leading_share(kept, own_splits, own_seed)
 
-    measured = thread_map(measure, range(half_samples + 1), threads, progress)
+    measured = mapper(measure, range(half_samples + 1), threads, progress)
     error, early, whole, share = map(np.array, zip(*measured, strict=True))
     by_decoder = ("sample", "decoder")
     return xr.Dataset(

@@ -6,12 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sensillum.arrays import Integers
-from sensillum.discrimination.options import Scoring
+from sensillum.discrimination.options import MOST_COMPARISONS, Scoring
 from sensillum.discrimination.responses import Pair
 from sensillum.seeding import stream
-
-# Held-out scores average over many subsets, and in-sample ones have only one.
-MOST_COMPARISONS = {"held_out": 1000, "in_sample": 2500}
 
 Half = tuple[Integers, Integers]
 

@@ -14,6 +14,16 @@ POPULATIONS = 10
 SPLITS = 10
 SHUFFLES = 20
 HALF_SAMPLES = 40
+DURATIONS = 10
+
+# Held-out scores average over many subsets, and in-sample ones have only one.
+MOST_COMPARISONS = {"held_out": 1000, "in_sample": 2500}
+# Repeats get fewer splits than the true labels: far quicker, and their spread can only widen.
+SPLITS_PER_SHUFFLE = 2
+SPLITS_PER_HALF_SAMPLE = 4
+MANY_TRIALS = 60
+# So few pairs could not keep every thread and node busy, so their splits are shared out too.
+FEW_PAIRS = 15
 
 CHANCE = 0.5
 ALPHA = 0.05

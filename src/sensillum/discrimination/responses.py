@@ -8,12 +8,12 @@ import numpy as np
 import xarray as xr
 
 from sensillum.arrays import Floats, Integers
+from sensillum.discrimination.workload import Extent, cheaper_splits
 from sensillum.errors import InputError, listing
 from sensillum.labels import described, in_natural_order
 from sensillum.seeding import stream
 
 FEWEST_TRIALS = 4
-MANY_TRIALS = 60
 MOST_TRIALS = 2000
 MOST_STIMULI = 200
 
@@ -84,8 +84,12 @@ class Responses:
         )
 
     def cheaper_splits(self, splits: int, most: int) -> int:
-        """Return the splits for one of many repeats. With many trials, one is steady enough."""
-        return 1 if min(map(len, self.trials.values())) >= MANY_TRIALS else min(splits, most)
+        return cheaper_splits(min(map(len, self.trials.values())), splits, most)
+
+    @property
+    def extent(self) -> Extent:
+        trials = np.median([len(positions) for positions in self.trials.values()])
+        return Extent(len(self.pairs), int(trials), *self.rates.shape[1:])
 
     def pair_coordinates(self) -> dict[str, xr.Variable]:
         first, second = zip(*self.pairs, strict=True)

@@ -15,11 +15,8 @@ from sensillum.discrimination.responses import Responses
 from sensillum.discrimination.sweeps import sweep
 from sensillum.errors import InputError
 from sensillum.labels import described
-from sensillum.parallel import thread_map
+from sensillum.parallel import Mapper, thread_map
 from sensillum.seeding import child_seed, stream
-
-# Fewer splits than the true labels get: far quicker, and the chance band can only widen.
-SPLITS_PER_SHUFFLE = 2
 
 
 def controls(
@@ -33,6 +30,7 @@ def controls(
     seed: int = 0,
     threads: int = 1,
     progress: str | None = None,
+    mapper: Mapper = thread_map,
 ) -> xr.Dataset:
     """Score the whole window both ways, with true labels and with labels shuffled over trials.
 
@@ -48,7 +46,7 @@ def controls(
     scorings: tuple[Scoring, ...] = get_args(Scoring)
     decoders = list(dict.fromkeys(decoders))
     sizes = checked_sizes(rates.sizes["neuron"], population_sizes)
-    few_splits = Responses.of(rates).cheaper_splits(splits, SPLITS_PER_SHUFFLE)
+    few_splits = Responses.of(rates).cheaper_splits(splits, options.SPLITS_PER_SHUFFLE)
 
     def mean_error(job: tuple[int | None, Scoring]) -> Floats:
         shuffle, scoring = job
@@ -72,10 +70,10 @@ def controls(
         )["error"]
         return error.mean(["pair", "duration"]).reindex(decoder=decoders).to_numpy()
 
-    jobs = [(shuffle, scoring) for shuffle in [None, *range(shuffles)] for scoring in scorings]
+    jobs = [(shuffle, scoring) for scoring in scorings for shuffle in [None, *range(shuffles)]]
     errors = np.reshape(
-        thread_map(mean_error, jobs, threads, progress), (-1, 2, len(decoders), len(sizes))
-    )
+        mapper(mean_error, jobs, threads, progress), (2, -1, len(decoders), len(sizes))
+    ).swapaxes(0, 1)
     true, shuffled = errors[0], errors[1:]
     means = np.stack([true, shuffled.mean(axis=0)])
     reach = stdtrit(shuffles - 1, 0.975) * shuffled.std(axis=0, ddof=1) * np.sqrt(1 + 1 / shuffles)

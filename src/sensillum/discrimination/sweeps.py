@@ -1,5 +1,7 @@
 """Errors of every decoder for every stimulus pair, population size and duration."""
 
+import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
@@ -18,7 +20,7 @@ from sensillum.discrimination.responses import Pair, Responses
 from sensillum.discrimination.scoring import same_different_error
 from sensillum.errors import InputError, suggestion
 from sensillum.labels import described
-from sensillum.parallel import thread_map
+from sensillum.parallel import Mapper, thread_map
 
 # Distances are made and scored in batches that stay in the processor's cache.
 BATCH_VALUES = 200_000
@@ -37,6 +39,7 @@ def sweep(
     seed: int = 0,
     threads: int = 1,
     progress: str | None = None,
+    mapper: Mapper = thread_map,
 ) -> xr.Dataset:
     """Measure how well each pair of stimuli can be told apart.
 
@@ -60,6 +63,8 @@ def sweep(
         held out.
     progress
         A label for a progress bar, if one is wanted.
+    mapper
+        What shares out the independent pieces of work.
 
     Returns
     -------
@@ -81,19 +86,29 @@ def sweep(
     sizes = checked_sizes(neurons, population_sizes)
     seconds, samples = checked_durations(rates, durations)
     distinct_samples, duration_of = np.unique(samples, return_inverse=True)
-    _check_workload(responses, len(sizes) * len(distinct_samples) * populations, splits)
+    _check_workload(
+        responses.extent.sweep(len(sizes) * len(distinct_samples) * populations, splits)
+    )
     drawn = [design.draw_populations(seed, i, neurons, sizes, populations) for i in range(splits)]
     plan = _Plan(decoders, drawn, distinct_samples, scoring, seed)
 
-    errors = thread_map(
-        lambda names: plan.errors(responses.pair(names)), responses.pairs, threads, progress
+    per_piece = 1 if len(responses.pairs) <= options.FEW_PAIRS else splits
+    pieces = list(itertools.product(responses.pairs, np.arange(splits).reshape(-1, per_piece)))
+    totals = mapper(
+        lambda piece: plan.totals(responses.pair(piece[0]), piece[1].tolist()),
+        pieces,
+        threads,
+        progress,
     )
+    by_pair = np.reshape(totals, (len(responses.pairs), -1, *totals[0].shape))
+    # Splits are added in the same order however they were shared out, and so round alike.
+    errors = functools.reduce(np.add, by_pair.swapaxes(0, 1)) / splits
     classifies = np.isin(decoders, CLASSIFIERS)
     return xr.Dataset(
         {
             "error": described(
                 ("decoder", "pair", "population_size", "duration"),
-                np.stack(errors, axis=1)[..., duration_of],
+                errors.swapaxes(0, 1)[..., duration_of],
                 "error probability",
             )
         },
@@ -121,14 +136,8 @@ def _check_options(decoders: Sequence[str], scoring: str, populations: int, spli
         raise InputError("populations and splits must be at least 1.")
 
 
-def _check_workload(responses: Responses, evaluations: int, splits: int) -> None:
-    """Refuse a sweep that would take days. The nanoseconds are rough measurements."""
-    trials = float(np.median([len(positions) for positions in responses.trials.values()]))
-    compared = min(trials**2 / 2, 2 * design.MOST_COMPARISONS["held_out"])
-    per_split = responses.rates[0].size * (2.4 * compared + 0.2 * trials**2) + evaluations * (
-        15 * compared + 8 * trials**2
-    )
-    if (hours := len(responses.pairs) * splits * per_split * 1e-9 / 3600) > MOST_HOURS:
+def _check_workload(seconds: float) -> None:
+    if (hours := seconds / 3600) > MOST_HOURS:
         raise InputError(
             f"This sweep would take about {hours:,.0f} processor hours, over the limit of "
             f"{MOST_HOURS}. "
@@ -146,33 +155,39 @@ class _Plan:
     scoring: Scoring
     seed: int
 
-    def errors(self, pair: Pair) -> Floats:
+    def totals(self, pair: Pair, splits: list[int]) -> Floats:
+        """Return the sum of these splits' errors."""
+        return functools.reduce(np.add, (self._errors(pair, split) for split in splits))
+
+    def _errors(self, pair: Pair, split: int) -> Floats:
         by_distance = [name for name in self.decoders if name not in CLASSIFIERS]
         found: dict[Decoder, Floats] = {}
         if by_distance:
             score = self._held_out if self.scoring == "held_out" else self._in_sample
-            found.update(zip(by_distance, score(pair, by_distance), strict=True))
+            found.update(zip(by_distance, score(pair, by_distance, split), strict=True))
         if len(by_distance) < len(self.decoders):
-            found.update(zip(CLASSIFIERS, self._classified(pair), strict=True))
+            found.update(zip(CLASSIFIERS, self._classified(pair, split), strict=True))
         return np.stack([found[name] for name in self.decoders])
 
-    def _held_out(self, pair: Pair, decoders: list[Decoder]) -> Floats:
-        folds = []
-        for split, groups in enumerate(self.populations_by_split):
-            halves = design.draw_halves(self.seed, split, pair)
-            for training, test in (halves, halves[::-1]):
-                folds.append(self._fold(pair, decoders, groups, training, test, split))
-        return np.asarray(np.mean(folds, axis=0))
+    def _held_out(self, pair: Pair, decoders: list[Decoder], split: int) -> Floats:
+        groups = self.populations_by_split[split]
+        one, other = design.draw_halves(self.seed, split, pair)
+        forward = self._fold(pair, decoders, groups, one, other, split)
+        return (forward + self._fold(pair, decoders, groups, other, one, split)) / 2
 
-    def _in_sample(self, pair: Pair, decoders: list[Decoder]) -> Floats:
-        # With no halves to draw, splits differ only in their populations.
+    def _in_sample(self, pair: Pair, decoders: list[Decoder], split: int) -> Floats:
+        # With no halves to draw, splits differ only in their populations, so the first does all.
+        if split:
+            sizes = sum(len(group.sizes) for group in self.populations_by_split[0])
+            return np.zeros((len(decoders), sizes, len(self.durations)))
         groups = [
             alike[0]
             if alike[0].sizes[-1] == len(pair.rates)
             else Populations(np.concatenate([group.orders for group in alike]), alike[0].sizes)
             for alike in zip(*self.populations_by_split, strict=True)
         ]
-        return self._fold(pair, decoders, groups, pair.trials, pair.trials, split=0)
+        errors = self._fold(pair, decoders, groups, pair.trials, pair.trials, split)
+        return errors * len(self.populations_by_split)
 
     def _fold(
         self,
@@ -209,15 +224,11 @@ class _Plan:
             )
         return np.moveaxis(np.array(by_duration), 0, -1)
 
-    def _classified(self, pair: Pair) -> Floats:
-        by_split = []
-        for split, groups in enumerate(self.populations_by_split):
-            one, other = design.draw_halves(self.seed, split, pair)
-            rates = pair.rates.take(np.concatenate([*one, *other]), axis=2)
-            starts = design.draw_som_starts(self.seed, split, pair, rates.shape[2] // 2)
-            known = neuron_grams(rates, sum(g.orders.size for g in groups), self.durations)
-            errors = [
-                classification_errors(rates, known, starts, *g, self.durations) for g in groups
-            ]
-            by_split.append(np.concatenate(errors, axis=1))
-        return np.asarray(np.mean(by_split, axis=0))
+    def _classified(self, pair: Pair, split: int) -> Floats:
+        groups = self.populations_by_split[split]
+        one, other = design.draw_halves(self.seed, split, pair)
+        rates = pair.rates.take(np.concatenate([*one, *other]), axis=2)
+        starts = design.draw_som_starts(self.seed, split, pair, rates.shape[2] // 2)
+        known = neuron_grams(rates, sum(g.orders.size for g in groups), self.durations)
+        errors = [classification_errors(rates, known, starts, *g, self.durations) for g in groups]
+        return np.concatenate(errors, axis=1)

@@ -14,7 +14,7 @@ from sensillum.discrimination.options import CLASSIFIERS, Decoder
 from sensillum.discrimination.responses import Responses
 from sensillum.discrimination.sweeps import sweep
 from sensillum.labels import described
-from sensillum.parallel import thread_map
+from sensillum.parallel import Mapper, thread_map
 from sensillum.seeding import child_seed
 
 LIMITS = ("estimate", "low", "high")
@@ -29,6 +29,7 @@ def intervals(
     seed: int = 0,
     threads: int = 1,
     progress: str | None = None,
+    mapper: Mapper = thread_map,
 ) -> xr.Dataset:
     """Return 95% intervals for each pair's errors, their mean, and decoders' differences.
 
@@ -55,12 +56,14 @@ def intervals(
             decoders=decoders,
             population_sizes=[rates.sizes["neuron"]],
             durations=[window_of(rates)[1]],
-            splits=responses.cheaper_splits(splits, 4) if sample else splits,
+            splits=responses.cheaper_splits(splits, options.SPLITS_PER_HALF_SAMPLE)
+            if sample
+            else splits,
             seed=child_seed(seed, "interval", sample) if sample else seed,
         )
         return found["error"].reindex(pair=pairs["pair"].values).to_numpy()[..., 0, 0]
 
-    samples = np.array(thread_map(errors, range(half_samples + 1), threads, progress))
+    samples = np.array(mapper(errors, range(half_samples + 1), threads, progress))
     samples = np.concatenate([samples, samples.mean(axis=2, keepdims=True)], axis=2)
     trials = [min(len(responses.trials[name]) for name in names) for names in responses.pairs]
     halves = samples[1:] - samples[1:].mean(axis=0)

@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,15 @@ import netCDF4
 from sensillum.errors import InputError
 from sensillum.files import whole
 from sensillum.nek5000.names import candidates
-from sensillum.nek5000.series import open_series
+from sensillum.nek5000.series import Series, open_series
+from sensillum.parallel import tracked
 from sensillum.pipeline.kept import kept_exports, kept_folder
 from sensillum.pipeline.provenance import Provenance, checksum
+from sensillum.pipeline.shares import Share
 from sensillum.plume.importing import open_gridded
+from sensillum.plume.loose_frames import gathered, save_frames
 from sensillum.plume.orientation import Orientation
-from sensillum.plume.planes import cut_planes
+from sensillum.plume.planes import Planes, cut_planes
 from sensillum.plume.storage import Frames, write
 
 _SAMPLES, _SAMPLE_BYTES = 16, 1024
@@ -26,17 +29,40 @@ _SAMPLES, _SAMPLE_BYTES = 16, 1024
 
 @dataclass(frozen=True)
 class Source:
-    """A plume's path, how to read it, and a stamp for each of its files that is there now."""
+    """A plume's path, how to read it, and a stamp for each of its files that is there now.
+
+    `shares` are files of frames that other jobs have cut from it.
+    """
 
     path: Path
     options: Mapping[str, Any]
     stamps: dict[str, str]
+    shares: Sequence[Path] = ()
 
     @classmethod
-    def at(cls, path: Path, options: Mapping[str, Any]) -> "Source":
+    def at(cls, path: Path, options: Mapping[str, Any], shares: Sequence[Path] = ()) -> "Source":
         if options["gridded"]:
             return cls(path, options, {path.name: checksum(path)} if path.exists() else {})
-        return cls(path, options, {file.name: _stamp(file) for file in candidates(path)})
+        return cls(path, options, {file.name: _stamp(file) for file in candidates(path)}, shares)
+
+    def stamps_of(self, files: Iterable[Path]) -> dict[str, str]:
+        return {file.name: self.stamps.get(file.name) or _stamp(file) for file in files}
+
+    def planes(self) -> Planes:
+        options = self.options
+        orientation = Orientation(options["wind"] or "+x", options["vertical"] or "z")
+        series = open_series(self.path)
+        return cut_planes(
+            series, options["field"], orientation, options["grid"], options["heights"]
+        )
+
+    def frame_names(self, series: Series) -> list[str]:
+        """Name each frame after all that it depends on, as a series may grow between jobs."""
+        used = (
+            [part.path for one in (snapshot, mesh, series.meshes[0]) for part in one.parts]
+            for snapshot, mesh in zip(series.snapshots, series.meshes, strict=True)
+        )
+        return [_digest([self.options, self.stamps_of(files)]) for files in used]
 
     def can_remake(self, export: "Export") -> bool:
         return bool(export.stamps) and export.stamps.items() <= self.stamps.items()
@@ -80,7 +106,7 @@ def export(source: Source, target: Path, provenance: Provenance, progress: str |
             "Choose another name, or remove it yourself."
         )
     with _opened(source) as (frames, files), whole(target) as partial:
-        stamps = {file.name: source.stamps.get(file.name) or _stamp(file) for file in files}
+        stamps = source.stamps_of(files)
         described = (
             stamps[source.path.name] if source.options["gridded"] else f"series:{_digest(stamps)}"
         )
@@ -114,6 +140,18 @@ def export_or_keep(source: Source, provenance: Provenance, progress: str) -> tup
     return target, notes + safe
 
 
+def export_share(source: Source, share: Share, target: Path, dataset: str, progress: str) -> None:
+    """Cut a share of the frames, or none if a finished export is going to be used."""
+    if any(source.is_remainder_of(Export.read(path)) for path in kept_exports(dataset)):
+        save_frames(target, [])
+        return
+    planes = source.planes()
+    names = source.frame_names(planes.series)
+    positions = share.of(range(len(names)))
+    cut = tracked(planes.sample(positions), len(positions), progress)
+    save_frames(target, zip(share.of(names), (f.astype(planes.dtype) for f in cut), strict=True))
+
+
 def _notes_on_keeping(source: Source, kept: Export) -> list[str]:
     gone, new = kept.stamps.keys() - source.stamps.keys(), source.stamps.keys() - kept.stamps.keys()
     notes = [
@@ -141,9 +179,12 @@ def _opened(source: Source) -> Iterator[tuple[Frames, list[Path]]]:
         with open_gridded(source.path, **options) as frames:
             yield frames, [source.path]
     else:
-        series = open_series(source.path)
-        orientation = Orientation(options.pop("wind") or "+x", options.pop("vertical") or "z")
-        yield cut_planes(series, orientation=orientation, **options), series.files
+        planes = source.planes()
+        frames = planes.frames()
+        if source.shares:
+            names = source.frame_names(planes.series)
+            frames = replace(frames, values=gathered(planes, names, source.shares))
+        yield frames, planes.series.files
 
 
 def _stamp(path: Path) -> str:

@@ -21,7 +21,10 @@ from sensillum.pipeline.provenance import FORMAT_VERSION, Provenance, checksum
 
 @dataclass
 class Job:
-    """One run of a script. `settings` holds its own settings, and nothing else."""
+    """One run of a script. `settings` holds its own settings, and nothing else.
+
+    `recipe` is a digest of those, of its code and of the user's files.
+    """
 
     label: str
     settings: dict[str, Any]
@@ -31,6 +34,7 @@ class Job:
     log: Path
     threads: int
     provenance: Provenance
+    recipe: str
 
     def source(self, path: Path) -> Path:
         """Record a file of the user's as an input."""
@@ -73,9 +77,8 @@ class Job:
     @contextmanager
     def resumable_folder(self) -> Iterator[Path]:
         """Yield a folder that outlives a failure, unless settings or code then change."""
-        recipe = json.dumps([self.settings, self.provenance.code_digests])
         home = self.outputs[0].parent / "unfinished"
-        folder = home / hashlib.sha256(recipe.encode()).hexdigest()[:16]
+        folder = home / self.recipe
         for outdated in set(home.glob("*")) - {folder}:
             shutil.rmtree(outdated)
         yield folder
@@ -123,6 +126,15 @@ def _from_arguments() -> Job:
     )
     sources = [Path(name) for name in given.recipe["sources"]]
     label = f"{step} ({dataset})" if dataset else step
+    recipe = hashlib.sha256(json.dumps(given.recipe).encode()).hexdigest()[:16]
     return Job(
-        label, settings, sources, given.input, given.output, given.log, given.threads, provenance
+        label,
+        settings,
+        sources,
+        given.input,
+        given.output,
+        given.log,
+        given.threads,
+        provenance,
+        recipe,
     )

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -76,12 +77,16 @@ def as_inputs(paths: Iterable[Path]) -> list[str]:
     return [name for name in map(_spelt, paths) if not re.search(r"^-|[{}]", name)]
 
 
-def growing(least: float, per_megabyte: float = 0) -> Callable[..., int]:
-    """Return a rule's MB or minutes: more for larger inputs, and double on each retry."""
+def growing(least: float | Callable[[Any], float], per_megabyte: float = 0) -> Callable[..., int]:
+    """Return a rule's MB or minutes: more for larger inputs, and double on each retry.
+
+    `least` may be a function of the wildcards.
+    """
 
     def resource(wildcards: Any, input: Any, attempt: int) -> int:
+        needed = least(wildcards) if callable(least) else least
         return round(
-            (least + (per_megabyte and per_megabyte * input.size_mb)) * 2.0 ** (attempt - 1)
+            (needed + (per_megabyte and per_megabyte * input.size_mb)) * 2.0 ** (attempt - 1)
         )
 
     return resource
@@ -97,6 +102,7 @@ def _spelt(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
+@cache
 def _stamp(path: Path) -> str:
     if not path.is_file():
         return ""

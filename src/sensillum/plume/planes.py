@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,23 +19,72 @@ DEFAULT_PLANE_POINTS = 20_000
 DEFAULT_HEIGHTS = (0.125, 0.25, 0.5, 0.75)
 
 
+@dataclass(frozen=True, eq=False)
+class Planes:
+    """A field of a series on a grid of (z, y, x), which `points` lists in the mesh's own axes."""
+
+    series: Series
+    field: str
+    orientation: Orientation
+    mesh: Mesh
+    axes: dict[str, Floats]
+    points: Floats
+
+    @property
+    def dtype(self) -> str:
+        return f"f{max(snapshot.header.word for snapshot in self.series.snapshots)}"
+
+    def sample(self, positions: Sequence[int]) -> Iterator[Floats]:
+        """Yield the planes of the snapshots at these positions in the series."""
+        chosen = replace(
+            self.series,
+            snapshots=[self.series.snapshots[position] for position in positions],
+            meshes=[self.series.meshes[position] for position in positions],
+        )
+        shape = [len(values) for values in self.axes.values()]
+        found = frames(chosen, self.points, self.field, self.mesh)
+        for position, frame in zip(positions, found, strict=False):
+            if position == 0:
+                self._check_inside(frame.reshape(shape))
+            yield frame.reshape(shape)
+
+    def frames(self) -> Frames:
+        snapshots = self.series.snapshots
+        return Frames(
+            {"time": np.array([snapshot.header.time for snapshot in snapshots]), **self.axes},
+            self.sample(range(len(snapshots))),
+            self.orientation,
+            f"Nek5000 field {self.field}",
+            self.dtype,
+            notes=self.series.notes,
+        )
+
+    def _check_inside(self, frame: Floats) -> None:
+        if (empty := np.isnan(frame).all(axis=(1, 2))).any():
+            bounds = _bounds(self.mesh)
+            extent = ", ".join(f"{a} {low:g} to {high:g}" for a, (low, high) in bounds.items())
+            raise InputError(
+                f"{self.mesh.snapshot.header.path.name}: the plane at {self.orientation.vertical} "
+                f"= {self.axes['z'][empty][0]:g} lies outside the mesh, which spans {extent}. "
+                "Check grid, heights and vertical."
+            )
+
+
 def cut_planes(
     series: Series,
     field: str,
     orientation: Orientation,
     grid: Mapping[str, Sequence[float]],
     heights: Sequence[float] | None,
-) -> Frames:
-    """Interpolate a field onto planes.
+) -> Planes:
+    """Lay planes through a series.
 
     `grid` gives (first, last, spacing) for the mesh's horizontal axes. An axis left out spans the
     mesh, about as finely as its nodes but within 20,000 points a plane. Without `heights`, planes
     lie at 1/8, 1/4, 1/2 and 3/4 of the mesh's height.
     """
     mesh = Mesh(series.meshes[0])
-    bounds = dict(
-        zip("xyz", np.column_stack([mesh.low.min(axis=0), mesh.high.max(axis=0)]), strict=True)
-    )
+    bounds = _bounds(mesh)
     along, across, up = orientation.axes
     if up in grid:
         raise InputError(f"grid: {up} is the vertical axis. List its planes as heights.")
@@ -54,24 +104,12 @@ def cut_planes(
     )
     places = dict(zip((up, across, along), np.meshgrid(z, y, x, indexing="ij"), strict=True))
     points = np.column_stack([places[axis].ravel() for axis in "xyz"])
+    return Planes(series, field, orientation, mesh, {"z": z, "y": y, "x": x}, points)
 
-    def planes() -> Iterator[Floats]:
-        for number, frame in enumerate(frames(series, points, field, mesh)):
-            shaped = frame.reshape(len(z), len(y), len(x))
-            if number == 0 and (empty := np.isnan(shaped).all(axis=(1, 2))).any():
-                extent = ", ".join(f"{a} {low:g} to {high:g}" for a, (low, high) in bounds.items())
-                raise InputError(
-                    f"{mesh.snapshot.header.path.name}: the plane at {up} = {z[empty][0]:g} lies "
-                    f"outside the mesh, which spans {extent}. Check grid, heights and vertical."
-                )
-            yield shaped
 
-    times = np.array([snapshot.header.time for snapshot in series.snapshots])
-    word = max(snapshot.header.word for snapshot in series.snapshots)
-    coordinates = {"time": times, "z": z, "y": y, "x": x}
-    return Frames(
-        coordinates, planes(), orientation, f"Nek5000 field {field}", f"f{word}", notes=series.notes
-    )
+def _bounds(mesh: Mesh) -> dict[str, Floats]:
+    limits = np.column_stack([mesh.low.min(axis=0), mesh.high.max(axis=0)])
+    return dict(zip("xyz", limits, strict=True))
 
 
 def _default_spacing(mesh: Mesh, extents: list[float]) -> float:

@@ -9,7 +9,7 @@ import xarray as xr
 from sensillum.arrays import Floats
 from sensillum.errors import InputError
 from sensillum.labels import described
-from sensillum.parallel import thread_map
+from sensillum.parallel import Mapper, thread_map
 from sensillum.seeding import stream
 from sensillum.sparse import options
 from sensillum.sparse.dictionaries import make_dictionary, unit_columns
@@ -58,12 +58,16 @@ class Design:
 
 
 def study(
-    design: Design, sizes: Sequence[tuple[int, int]], threads: int = 1, progress: str | None = None
+    design: Design,
+    sizes: Sequence[tuple[int, int]],
+    threads: int = 1,
+    progress: str | None = None,
+    mapper: Mapper = thread_map,
 ) -> xr.Dataset:
     """Return `variability` along (dimensions, neurons, repeat), NaN where a size is not listed."""
     repeats = min(REPEATS, design.inputs if isinstance(design.inputs, int) else len(design.inputs))
     cases = [(*size, number) for size in sizes for number in range(repeats)]
-    found = thread_map(lambda case: design.repeat(*case), cases, threads, progress)
+    found = mapper(lambda case: design.repeat(*case), cases, threads, progress)
     dimensions, neurons = (sorted(set(axis)) for axis in zip(*sizes, strict=True))
     result = xr.Dataset(
         coords={

@@ -30,6 +30,8 @@ class Settings(Section):
     """Seed of every random choice."""
     studies: Annotated[list[Study], Field(min_length=1)] | None = None
     """Studies to run. Unset, those of the data sets named here or, if there are none, all."""
+    job_minutes: Annotated[float, Field(gt=0)] = 10
+    """Processor minutes past which a sweep, sparse grid or export is divided among jobs."""
     recordings: dict[DatasetName, RecordingSettings] = Field(default_factory=dict)
     """Your spike recordings, by name. They replace the simulated antennal lobe."""
     simulated_lobe: LobeSettings = Field(default_factory=LobeSettings)
