@@ -6,7 +6,11 @@ from sensillum.pipeline.locations import PACKAGE, REPORT, ROOT
 from sensillum.pipeline.rules import as_inputs, command, growing, one_of, pick, recipe
 from sensillum.pipeline.session import EPOCH, Session
 
-session = Session(workflow.config_settings.configfiles, workflow.config_settings.config)
+session = Session(
+    workflow.config_settings.configfiles,
+    workflow.config_settings.config,
+    in_job=not workflow.is_main_process,
+)
 settings = session.settings
 DATASETS = settings.datasets()
 ENVIRONMENT = str(ROOT / "envs" / "environment.yaml")

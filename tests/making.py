@@ -3,6 +3,10 @@
 import numpy as np
 import xarray as xr
 
+from tests.reference.nek5000 import box_nodes, write_metafile, write_snapshot
+
+UNIT = box_nodes((2, 2, 2), 6)
+
 
 def as_rates(*responses, step=0.01):
     """Join each stimulus's responses (trial, neuron, time) as the sweep expects them."""
@@ -49,3 +53,12 @@ def as_plume(values, step=0.5):
     return xr.DataArray(
         values, coordinates, name="concentration", attrs={"units": "1", "long_name": "odour"}
     )
+
+
+def write_series(folder, counters=(1, 2, 3), scale=1):
+    for counter in counters:
+        value = scale * (counter + UNIT[:, 0] + 10 * UNIT[:, 1] + 100 * UNIT[:, 2])
+        write_snapshot(
+            folder, counter, counter / 2, ({"X": UNIT} if counter == 1 else {}) | {"T": value}
+        )
+    return write_metafile(folder, len(counters))

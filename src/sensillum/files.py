@@ -2,9 +2,12 @@
 
 import glob
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_PROBE_BYTES = 2**20
 
 
 @contextmanager
@@ -20,5 +23,10 @@ def whole(path: Path) -> Iterator[Path]:
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         partial.replace(path)
+    except Exception:
+        # HDF5 and matplotlib hide why a write failed. If the disk is full, one more write says so.
+        with tempfile.TemporaryFile(dir=path.parent) as probe:
+            probe.write(bytes(_PROBE_BYTES))
+        raise
     finally:
         partial.unlink(missing_ok=True)

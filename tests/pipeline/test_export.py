@@ -8,21 +8,12 @@ import xarray as xr
 from click.testing import CliRunner
 
 from sensillum.pipeline.cli import main
-from tests.reference.nek5000 import box_nodes, write_metafile, write_snapshot
+from tests.making import UNIT, write_series
+from tests.reference.nek5000 import write_snapshot
 from tests.running import planned, run
 
-UNIT = box_nodes((2, 2, 2), 6)
 RESULT = "results/plume/p/concentration.nc"
 CONFIG = "plumes:\n  p: {path: field files/case.nek5000, learn: false, heights: [0.5]}\n"
-
-
-def write_series(folder, counters=(1, 2, 3), scale=1):
-    for counter in counters:
-        value = scale * (counter + UNIT[:, 0] + 10 * UNIT[:, 1] + 100 * UNIT[:, 2])
-        write_snapshot(
-            folder, counter, counter / 2, ({"X": UNIT} if counter == 1 else {}) | {"T": value}
-        )
-    return write_metafile(folder, len(counters))
 
 
 def export(*arguments):

@@ -11,6 +11,8 @@ from sensillum.errors import InputError, suggestion
 from sensillum.pipeline.catalogue import FIGURES
 from sensillum.pipeline.locations import PRESETS, PROFILES, ROOT
 
+CLUSTER_PROFILES = ("slurm", "cluster-generic")
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="sensillum")
@@ -65,10 +67,16 @@ def run(
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
     if profile is None:
         command += ["--cores", "all"]
+    elif profile in CLUSTER_PROFILES and " " in sys.executable:
+        raise click.UsageError(
+            f"Snakemake cannot start cluster jobs with {sys.executable}, as that path has a space. "
+            f"Link to the installation by a path without one (ln -s '{sys.prefix}' LINK), and use "
+            "LINK/bin/python -m sensillum."
+        )
     else:
         command += [
             "--profile",
-            str(PROFILES / profile) if (PROFILES / profile).is_dir() else profile,
+            str(PROFILES / profile) if profile in CLUSTER_PROFILES else profile,
         ]
     # Replacing this process leaves signals and the exit status to Snakemake.
     os.execv(sys.executable, [*command, *arguments, *(["--configfile", *names] if names else [])])

@@ -7,16 +7,19 @@ import shutil
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import xarray as xr
+from filelock import FileLock, Timeout
 
 from sensillum.errors import FAILURE, InputError
 from sensillum.files import whole
 from sensillum.pipeline.provenance import FORMAT_VERSION, Provenance, checksum
+
+LOCKS = Path(".snakemake/sensillum.jobs")
 
 
 @dataclass
@@ -89,24 +92,36 @@ class Job:
             self.tell(f"Note on {self.provenance.dataset}: {note}")
 
     def tell(self, message: str) -> None:
-        """Write to both the terminal and the log."""
+        """Write to the terminal and, unless the disk is full, to the log."""
         print(message, file=sys.stderr)
-        with self.log.open("a", encoding="utf-8") as log:
+        with suppress(OSError), self.log.open("a", encoding="utf-8") as log:
             print(message, file=log)
 
 
 def run(script: Callable[[Job], None]) -> None:
     """Run a script with the arguments of its rule. A fault in the input gets no traceback."""
     job = _from_arguments()
-    job.log.parent.mkdir(parents=True, exist_ok=True)
-    job.log.write_text(f"{job.label}: {json.dumps(job.settings)}\n", encoding="utf-8")
     try:
-        script(job)
+        with _alone(job):
+            job.log.parent.mkdir(parents=True, exist_ok=True)
+            job.log.write_text(f"{job.label}: {json.dumps(job.settings)}\n", encoding="utf-8")
+            script(job)
     except Exception as error:
         if not isinstance(error, InputError | OSError):
             job.tell(traceback.format_exc())
         job.tell(f"{FAILURE}{job.label}: {str(error) or type(error).__name__}")
         sys.exit(1)
+
+
+def _alone(job: Job) -> FileLock:
+    """Return a lock on the outputs. A job can outlive a killed run, and meet its successor."""
+    lock = FileLock(LOCKS / hashlib.sha256(bytes(job.outputs[0])).hexdigest()[:16])
+    try:
+        with lock.acquire(blocking=False):
+            pass
+    except Timeout:
+        job.tell(f"{job.label}: waiting for the same job of an earlier run to end.")
+    return lock
 
 
 def _from_arguments() -> Job:

@@ -1,5 +1,6 @@
 """The start and end of a Snakemake run."""
 
+import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,10 +10,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sensillum.errors import FAILURE, InputError
+from sensillum.files import whole
 from sensillum.pipeline.kept import keep_if_only_copy
 from sensillum.pipeline.locations import PACKAGE, SCRIPTS
+from sensillum.pipeline.provenance import checksum
 from sensillum.pipeline.rules import SCRIPTS_VARIABLE
-from sensillum.pipeline.settings.loading import DEFAULT_FILE, load
+from sensillum.pipeline.settings.loading import DEFAULT_FILE, checked, load
+from sensillum.pipeline.settings.model import Settings
 
 PAGE = Path("results/index.html")
 LOGS = Path("results/logs")
@@ -20,14 +24,21 @@ LOCK = Path(".snakemake/sensillum.lock")
 # An input of every first step. It is made anew whenever Snakemake's records are lost, so results
 # that can no longer be checked against the settings are out of date.
 EPOCH = ".snakemake/sensillum.epoch"
+# A cluster job reads the workflow anew when it starts, and by then the user may have edited the
+# settings. So it takes the run's own from this file, whose digest it finds in the variable.
+FROZEN = Path(".snakemake/sensillum.settings")
+FROZEN_VARIABLE = "SENSILLUM_SETTINGS"
 
 
 class Session:
     """Checks the settings, keeps other runs out of the folder, and reports how this one ended."""
 
-    def __init__(self, files: Sequence[Path], command_line: Mapping[str, Any]) -> None:
+    def __init__(
+        self, files: Sequence[Path], command_line: Mapping[str, Any], *, in_job: bool
+    ) -> None:
         try:
-            self.settings = load(files or list(filter(Path.exists, [DEFAULT_FILE])), command_line)
+            files = files or list(filter(Path.exists, [DEFAULT_FILE]))
+            self.settings = _frozen() if in_job else load(files, command_line)
         except InputError as error:
             sys.exit(f"Error in the settings: {error}")
         # Jobs then find this interpreter and these scripts, whatever their paths hold.
@@ -56,6 +67,9 @@ class Session:
             self._lock.acquire()
         except Timeout:
             sys.exit(f"{FAILURE}another run is at work in {Path.cwd()}. Wait for it to end.")
+        with whole(FROZEN) as partial:
+            partial.write_text(self.settings.model_dump_json(), encoding="utf-8")
+        os.environ[FROZEN_VARIABLE] = checksum(FROZEN)
         self._before = _written()
         for name in self.settings.plumes:
             keep_if_only_copy(name)
@@ -79,6 +93,12 @@ class Session:
 
     def _changed(self) -> set[Path]:
         return {path for path, time in _written().items() if self._before.get(path) != time}
+
+
+def _frozen() -> Settings:
+    if os.environ.get(FROZEN_VARIABLE) not in (None, checksum(FROZEN)):
+        raise InputError("a later run has changed them, so this job is no longer wanted.")
+    return checked(Settings, json.loads(FROZEN.read_bytes()))
 
 
 def _written() -> dict[Path, int]:

@@ -5,6 +5,13 @@ executor: cluster-generic
 cluster-generic-submit-cmd: >-
   sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
   --output=.snakemake/cluster-%j.log
+# Given a job's number, this prints success, running or failed. Without it, the run would wait
+# for ever on a job that the scheduler has killed. A scheduler that does not answer is asked again.
+cluster-generic-status-cmd: >-
+  sh -c 'case $(squeue --noheader --states=all --format=%T --jobs="$0" 2>&1) in
+  COMPLETED) echo success;;
+  FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|PREEMPTED|DEADLINE|*_FAIL|*"Invalid job id"*) echo failed;;
+  *) echo running;; esac'
 cluster-generic-cancel-cmd: scancel
 jobs: 100
 local-cores: 2
