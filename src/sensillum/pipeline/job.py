@@ -3,8 +3,10 @@
 import argparse
 import hashlib
 import json
+import resource
 import shutil
 import sys
+import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +21,7 @@ from sensillum.errors import FAILURE, InputError
 from sensillum.files import whole
 from sensillum.pipeline.provenance import FORMAT_VERSION, Provenance, checksum
 
+USED = "Used "
 LOCKS = Path(".snakemake/sensillum.jobs")
 
 
@@ -105,7 +108,8 @@ def run(script: Callable[[Job], None]) -> None:
         with _alone(job):
             job.log.parent.mkdir(parents=True, exist_ok=True)
             job.log.write_text(f"{job.label}: {json.dumps(job.settings)}\n", encoding="utf-8")
-            script(job)
+            with _measured(job):
+                script(job)
     except Exception as error:
         if not isinstance(error, InputError | OSError):
             job.tell(traceback.format_exc())
@@ -122,6 +126,23 @@ def _alone(job: Job) -> FileLock:
     except Timeout:
         job.tell(f"{job.label}: waiting for the same job of an earlier run to end.")
     return lock
+
+
+@contextmanager
+def _measured(job: Job) -> Iterator[None]:
+    """End the log with what the job used, for anyone who sizes requests to a cluster."""
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        with suppress(OSError), job.log.open("a", encoding="utf-8") as log:
+            used = f"{time.perf_counter() - start:.1f} s, {time.process_time():.1f} processor s"
+            print(f"{USED}{used}, {_peak_megabytes():.0f} MB", file=log)
+
+
+def _peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def _from_arguments() -> Job:
