@@ -12,7 +12,9 @@ def main(job: Job) -> None:
     encoder = Encoder(
         Prior("smooth", given["variance"], given["timescale"]), given["tuning_width"], given["rate"]
     )
-    job.save(study(encoder, given["duration"], given["runs"], given["seed"], job.label))
+    job.save(
+        study(encoder, given["duration"], given["runs"], given["seed"], job.threads, job.label)
+    )
 
 
 if __name__ == "__main__":

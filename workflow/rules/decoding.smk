@@ -1,5 +1,6 @@
 # Decoding a moving stimulus: the poster's model, real movement, and cells on a track.
 
+MODEL = workloads.decoding_model(settings)
 DECODED = DATASETS.get("decoding", {})
 BUILT_IN = set() if settings.tracks else set(DECODED)
 TRACK_FILES = {
@@ -25,10 +26,10 @@ rule run_decoding_model:
         dataset=one_of(BUILT_IN & {"poster_model"}),
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: MODEL.threads
     resources:
-        mem_mb=growing(2000),
-        runtime=growing(60),
+        mem_mb=growing(MODEL.megabytes),
+        runtime=growing(MODEL.minutes),
     params:
         recipe=lambda w: recipe(
             "decoding/study",

@@ -1,6 +1,7 @@
 # The built-in flow, which writes the same concentration.nc as an export.
 
 FLOW_CASES = settings.flow_cases()
+FLOW = workloads.flow(settings)
 
 
 rule solve_flow:
@@ -15,10 +16,10 @@ rule solve_flow:
         dataset=one_of(FLOW_CASES),
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: FLOW.threads
     resources:
-        mem_mb=growing(4000),
-        runtime=growing(720),
+        mem_mb=growing(FLOW.megabytes),
+        runtime=growing(FLOW.minutes),
     params:
         recipe=lambda w: recipe(
             "plume/solve", w.dataset, FLOW_CASES[w.dataset] | {"seed": settings.seed}

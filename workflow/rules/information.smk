@@ -1,5 +1,7 @@
 # Information against discrimination, in integrate-and-fire neurons.
 
+INFORMATION = workloads.information(settings)
+
 
 rule measure_information:
     input:
@@ -10,10 +12,10 @@ rule measure_information:
         "results/logs/information/{dataset}/study.log",
     conda:
         ENVIRONMENT
-    threads: 8
+    threads: INFORMATION.threads
     resources:
-        mem_mb=growing(2000),
-        runtime=growing(60),
+        mem_mb=growing(INFORMATION.megabytes),
+        runtime=growing(INFORMATION.minutes),
     params:
         recipe=lambda w: recipe(
             "information/study",

@@ -7,6 +7,7 @@ PLUME_FILES = {
     name: candidates(data.path) for name, data in PLUME_DATA.items() if name not in FLOW_CASES
 }
 WINDOWS = pick(settings.plume, "training_windows test_windows", seed=settings.seed)
+LEARNING = workloads.learning(settings)
 EXPORT = workloads.export(settings)
 
 
@@ -121,8 +122,8 @@ rule learn_distance:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(3000),
-        runtime=growing(20, 0.01),
+        mem_mb=growing(LEARNING.megabytes),
+        runtime=growing(LEARNING.minutes, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/skill", w.dataset, pick(PLUME_DATA[w.dataset], "memory near", **WINDOWS)
@@ -145,8 +146,8 @@ rule vary_choices:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(3000),
-        runtime=growing(20, 0.01),
+        mem_mb=growing(LEARNING.megabytes),
+        runtime=growing(LEARNING.minutes, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/sensitivity", w.dataset, pick(PLUME_DATA[w.dataset], "memory", **WINDOWS)
@@ -169,8 +170,8 @@ rule profile_features:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(2000),
-        runtime=growing(10, 0.01),
+        mem_mb=growing(LEARNING.megabytes),
+        runtime=growing(LEARNING.minutes, 0.01),
     params:
         recipe=lambda w: recipe(
             "plume/profiles", w.dataset, pick(PLUME_DATA[w.dataset], "memory", **WINDOWS)

@@ -13,8 +13,8 @@ rule read_distance_from_spikes:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=growing(3000),
-        runtime=growing(20, 0.01),
+        mem_mb=growing(LEARNING.megabytes),
+        runtime=growing(LEARNING.minutes, 0.01),
     params:
         recipe=lambda w: recipe(
             "receptors/skill",

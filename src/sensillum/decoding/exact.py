@@ -58,18 +58,15 @@ def posterior(
     >>> posterior([0.1], [1.0], [0.0, 0.1], variance=1, tuning_width=1).estimate.values.round(6)
     array([0. , 0.5])
     """
-    spikes, values, at = (
-        _vector(spike_times, "spike_times"),
-        _vector(preferred, "preferred"),
-        _vector(times, "times"),
-    )
+    spikes, by_spike = _with_order(spike_times, "spike_times")
+    at, by_time = _with_order(times, "times")
+    values = _vector(preferred, "preferred")
     if len(spikes) != len(values):
         raise InputError(
             f"preferred needs one value for each of {len(spikes)} spikes, not {len(values)}."
         )
     if not 0 < tuning_width < math.inf:
         raise InputError("tuning_width must be positive and finite.")
-    by_spike, by_time = _ascending(spikes), _ascending(at)
     found = np.asarray(
         _filtered(
             spikes[by_spike],
@@ -152,5 +149,11 @@ def _vector(values: ArrayLike, name: str) -> Floats:
     return vector
 
 
-def _ascending(times: Floats) -> slice | Integers:
-    return slice(None) if (times[1:] >= times[:-1]).all() else np.argsort(times, kind="stable")
+def _with_order(values: ArrayLike, name: str) -> tuple[Floats, slice | Integers]:
+    """Return checked times, and the index that makes them ascend."""
+    times = np.ascontiguousarray(values, dtype=float)
+    if times.ndim == 1 and (times[1:] >= times[:-1]).all():
+        # No NaN passes that test, and infinity only at an end.
+        _vector([*times[:1], *times[-1:]], name)
+        return times, slice(None)
+    return times, np.argsort(_vector(times, name), kind="stable")

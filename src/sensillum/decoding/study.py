@@ -1,7 +1,7 @@
 """The poster's comparisons, repeated over independent runs."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -12,10 +12,10 @@ from sensillum.decoding.encoder import Encoder, Run
 from sensillum.decoding.exact import Belief, believe, duplet_weights, kernel_weights
 from sensillum.decoding.experiment import Codes, Experiment
 from sensillum.decoding.illustrations import illustrations
-from sensillum.decoding.options import COMPARED_PRIORS, STEP
+from sensillum.decoding.options import COMPARED_PRIORS, STEP, PriorName
 from sensillum.decoding.scores import mean_divergence, scores
 from sensillum.labels import described
-from sensillum.parallel import tracked
+from sensillum.parallel import thread_map
 from sensillum.seeding import stream
 
 MEASURES = ("kl", "rmse", "coverage")
@@ -41,24 +41,40 @@ _VARIABLES = {
 }
 
 
+class _Repeat(NamedTuple):
+    measures: dict[str, Any]
+    example: xr.Dataset | None
+    names: list[list[str]]
+
+
 def study(
-    encoder: Encoder, duration: float, runs: int, seed: int, progress: str | None = None
+    encoder: Encoder,
+    duration: float,
+    runs: int,
+    seed: int,
+    threads: int = 1,
+    progress: str | None = None,
 ) -> xr.Dataset:
     """Measure under both priors, along (prior, run). The first runs also give the examples."""
-    found: list[dict[str, Any]] = []
-    examples = []
-    cases = [(name, number) for name in COMPARED_PRIORS for number in range(runs)]
-    for prior, number in tracked(cases, len(cases), progress):
+
+    def repeat(case: tuple[PriorName, int]) -> _Repeat:
+        prior, number = case
         experiment = Experiment(
             replace(encoder, prior=replace(encoder.prior, name=prior)), duration, seed, number
         )
         combined = experiment.with_a_second_population()
-        found.append(
-            _measure(experiment)
-            | {"combined_score": _table(combined, combined["merged"], experiment.run)}
+        combined_score = _table(combined, combined["merged"], experiment.run)
+        return _Repeat(
+            _measure(experiment) | {"combined_score": combined_score},
+            None if number else illustrations(experiment, combined),
+            [list(named) for named in (experiment.beliefs, combined, experiment.spikes)],
         )
-        if number == 0:
-            examples.append(illustrations(experiment, combined))
+
+    cases = [(name, number) for name in COMPARED_PRIORS for number in range(runs)]
+    repeats = thread_map(repeat, cases, threads, progress)
+    found = [one.measures for one in repeats]
+    examples = [one.example for one in repeats if one.example is not None]
+    decoders, combinations, codes = repeats[0].names
 
     variables = {}
     for name, (dims, long_name) in _VARIABLES.items():
@@ -69,14 +85,14 @@ def study(
     rates = encoder.rate * np.array(RATE_FACTORS)
     variables["kl_by_rate"] = described(
         ("rate", "code"),
-        [_kl_at(encoder, rate, duration, seed) for rate in rates],
+        thread_map(lambda rate: _kl_at(encoder, rate, duration, seed), rates.tolist(), threads),
         "KL in nats, smooth prior at half the timescale",
     )
     coordinates = {
         "prior": described("prior", COMPARED_PRIORS, "prior of the stimulus"),
-        "decoder": described("decoder", list(experiment.beliefs), "decoder"),
-        "combination": described("combination", list(combined), "what is decoded"),
-        "code": described("code", list(experiment.spikes), "original spikes, or recoded ones"),
+        "decoder": described("decoder", decoders, "decoder"),
+        "combination": described("combination", combinations, "what is decoded"),
+        "code": described("code", codes, "original spikes, or recoded ones"),
         "measure": described("measure", MEASURES, "measure"),
         "lost_share": described("lost_share", LOST_SHARES, "share of spikes lost"),
         "age": described("age", SUMMARY_AGES, "age beyond which spikes are summarised", "s"),

@@ -8,7 +8,7 @@ from sensillum.discrimination.options import Scoring
 
 # Distances this close, relatively, are equal but for the order in which they were summed.
 TIE = 1e-11
-GUESSES = 16
+GUESSES = 32
 
 
 def same_different_error(distances: Floats, same: int, scoring: Scoring) -> Floats:
@@ -68,7 +68,7 @@ def _at_clear_gap(distances: Floats, same: int, errors: Floats) -> None:
         for i in range(16):
             guess += distances[row, np.uint64(i * total // 16)] / 16
         low, high, below_low, below_high = 0.0, 2.2 * guess, 0, total
-        for _ in range(GUESSES):
+        for attempt in range(GUESSES):
             below = _count_up_to(keys, guess)
             if below == same:
                 if guess > 1e-30 and _count_up_to(keys, guess * (1 + 1e-6)) == same:
@@ -79,7 +79,11 @@ def _at_clear_gap(distances: Floats, same: int, errors: Floats) -> None:
                 low, below_low = guess, below
             else:
                 high, below_high = guess, below
-            guess = low + (high - low) * (same - below_low) / (below_high - below_low)
+            if high - low < 1e-6 * high:
+                break
+            # Interpolation alone creeps when the distances fall into two clumps.
+            share = 0.5 if attempt % 3 == 2 else (same - below_low) / (below_high - below_low)
+            guess = low + (high - low) * share
 
 
 @kernel

@@ -50,9 +50,9 @@ class Extent:
     def sweep(self, evaluations: int, splits: int) -> float:
         """`evaluations` counts the populations × sizes × durations of one split."""
         compared = min(self.trials**2 / 2, 2 * MOST_COMPARISONS["held_out"])
-        per_value = 2.4 * compared + 0.2 * self.trials**2
-        per_evaluation = 15 * compared + 8 * self.trials**2
-        per_split = self.neurons * self.samples * per_value + evaluations * per_evaluation
+        per_value = 100 + 2 * compared + 0.1 * self.trials**2
+        per_evaluation = 1000 + 10 * compared + 3 * self.trials**2
+        per_split = 1.5e6 + self.neurons * self.samples * per_value + evaluations * per_evaluation
         return self.pairs * splits * per_split * 1e-9
 
     def controls(self, evaluations: int, splits: int, shuffles: int) -> float:

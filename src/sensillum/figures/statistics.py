@@ -107,7 +107,10 @@ def _taus(figure: FigureBase, taus: xr.Dataset) -> None:
             label=DECODER_NAMES[decoder],
         )
         axes.set(xscale="log", xlabel="Time constant τ (ms)", ylabel=_task(decoder))
-    for axes, title in ((distances, "E  Other time constants"), (classes, "F")):
+    for axes, title in (
+        (distances, "E  Other time constants"),
+        (classes, "F  The same, classifying"),
+    ):
         axes.axvline(1e3 * taus.attrs["chosen_tau"], color=PALE, lw=5, zorder=0)
         axes.set_xticks(1e3 * taus["tau"], [f"{1e3 * tau:g}" for tau in taus["tau"].values])
         axes.minorticks_off()

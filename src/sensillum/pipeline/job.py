@@ -1,6 +1,7 @@
 """What a script gets from its rule, and how it reports back."""
 
 import argparse
+import gc
 import hashlib
 import json
 import resource
@@ -103,6 +104,8 @@ class Job:
 
 def run(script: Callable[[Job], None]) -> None:
     """Run a script with the arguments of its rule. A fault in the input gets no traceback."""
+    gc.freeze()
+    gc.enable()
     job = _from_arguments()
     try:
         with _alone(job):

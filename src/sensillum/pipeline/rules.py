@@ -23,8 +23,9 @@ def command(script: str) -> str:
     It holds no path of the installation, so that moving or reinstalling reruns nothing.
     """
     return (
-        f'python -P "${SCRIPTS_VARIABLE}/{script}.py" --recipe {{params.recipe:q}} '
-        "--input {input:q} --output {output:q} --log {log:q} --threads {threads}"
+        f'python -P -m sensillum.pipeline.launch "${SCRIPTS_VARIABLE}/{script}.py" '
+        "--recipe {params.recipe:q} --input {input:q} "
+        "--output {output:q} --log {log:q} --threads {threads}"
     )
 
 

@@ -1,6 +1,10 @@
-"""How much work each divisible step is, for the settings and data at hand."""
+"""How much work each large step is, for the settings and data at hand.
+
+The constants are rough fits to ``python -m benchmarks.runs``. They size jobs, and change no result.
+"""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +14,9 @@ from sensillum.discrimination.options import DURATIONS, FEW_PAIRS
 from sensillum.discrimination.workload import Extent
 from sensillum.nek5000.names import FIELD_NAME, candidates
 from sensillum.pipeline.settings.model import Settings
-from sensillum.pipeline.shares import Division, Workload
+from sensillum.pipeline.shares import Division
+from sensillum.pipeline.sizing import Sizing, Workload
+from sensillum.plume.options import MEMORY
 from sensillum.sparse.options import REPEATS, overcomplete_sizes
 
 # What a shared file system gives one job.
@@ -39,7 +45,7 @@ def discrimination(settings: Settings, step: str, extent_file: Callable[[str], s
         }[step]
         return Workload(seconds, pieces, extent.megabytes, extent.megabytes_per_thread)
 
-    return Division("discrimination", step, workload, settings.job_minutes)
+    return Division(workload, "discrimination", step, settings.job_minutes)
 
 
 def sparse(settings: Settings) -> Division:
@@ -58,7 +64,7 @@ def sparse(settings: Settings) -> Division:
         largest = max(80 * n * m + 1000 * m * inputs / REPEATS for n, m in sizes)
         return Workload(nanoseconds * 1e-9, REPEATS * len(sizes), 0, 50 + largest / 1e6)
 
-    return Division("sparse", "study", workload, settings.job_minutes)
+    return Division(workload, "sparse", "study", settings.job_minutes)
 
 
 def export(settings: Settings) -> Division:
@@ -73,4 +79,35 @@ def export(settings: Settings) -> Division:
         seconds = snapshots.total() / READ_BYTES_PER_SECOND
         return Workload(seconds, len(snapshots), 2000 + max(snapshots.values(), default=0) / 1e6)
 
-    return Division("plume", "export", workload, settings.job_minutes)
+    return Division(workload, "plume", "export", settings.job_minutes)
+
+
+def information(settings: Settings) -> Sizing:
+    given = settings.information
+    cases, simulated = 10 * given.runs, given.neurons * given.repeats * given.duration
+    seconds = cases * (0.3 + 7e-5 * simulated)
+    return Sizing(lambda _: Workload(seconds, cases, 0, 50 + 0.008 * simulated))
+
+
+def decoding_model(settings: Settings) -> Sizing:
+    given = settings.decoding
+    cases, length = 2 * given.runs, given.duration * max(given.rate / 200, 1)
+    return Sizing(lambda _: Workload(0.006 * cases * length, cases, 0, 1.2 * length))
+
+
+def flow(settings: Settings) -> Sizing:
+    given = settings.flow
+    cells, frames = math.prod(given.grid), given.spin_up + given.frames
+    side_views = 12e-6 * given.grid[0] * given.grid[2] * given.frames
+    seconds = 1e-8 * cells * frames * given.steps_per_frame
+    return Sizing(lambda _: Workload(seconds, given.grid[2] // 4, 4e-4 * cells + side_views))
+
+
+def learning(settings: Settings) -> Sizing:
+    windows = settings.plume.training_windows + settings.plume.test_windows
+
+    def workload(dataset: str) -> Workload:
+        frames = windows * (settings.plume_data()[dataset].memory or MEMORY)
+        return Workload(1e-3 * windows + 1e-6 * frames, 1, 2000 + 1e-4 * frames)
+
+    return Sizing(workload)
