@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from typing import Protocol, TypeVar
 
 import scipy.linalg  # noqa: F401 (loads the BLAS that kernels call, so that it can be limited)
@@ -31,13 +33,22 @@ def tracked(items: Iterable[Item], total: int, label: str | None) -> Iterator[It
     yield from tqdm(items, label, total, delay=3, mininterval=interval, disable=label is None)
 
 
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep rounding independent of the thread count. On small matrices it is also far quicker."""
+    with _controller().limit(limits=1):
+        yield
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
 def thread_map(
     work: Callable[[Item], Result], items: Sequence[Item], threads: int, progress: str | None = None
 ) -> list[Result]:
-    """Apply `work` to each item, in order.
-
-    BLAS is held to one thread, so that its rounding does not depend on the thread count.
-    """
-    with ThreadpoolController().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    """Apply `work` to each item, in order, with BLAS held to one thread."""
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         results = pool.map(work, items) if threads > 1 else map(work, items)
         return list(tracked(results, len(items), progress))

@@ -12,6 +12,7 @@ from sensillum.information.options import BAND, SEGMENT
 from sensillum.labels import described
 
 FEWEST_SEGMENTS = 8
+BLOCK_VALUES = 2**17
 
 Spectra = NDArray[np.complex128]
 
@@ -112,7 +113,10 @@ def bin_spikes(trains: Sequence[ArrayLike], step: float, samples: int) -> Floats
             f"Most spikes lie outside the stimulus, 0 to {samples * step:g} s. Give times and "
             "step in seconds."
         )
-    return np.array([np.bincount(part, minlength=samples) for part in inside], dtype=float)
+    counts = np.zeros((len(inside), samples))
+    for row, part in zip(counts, inside, strict=True):
+        np.add.at(row, part, 1.0)
+    return counts
 
 
 def spectra(signals: Floats, step: float, band: float, segment: float) -> tuple[Floats, Spectra]:
@@ -132,9 +136,13 @@ def spectra(signals: Floats, step: float, band: float, segment: float) -> tuple[
     hann = np.sin(np.pi * np.arange(length) / length) ** 2
     frequencies = np.fft.rfftfreq(length, step).astype(np.float64)
     kept = (frequencies > 0) & (frequencies <= band * (1 + 1e-9))
-    return frequencies[kept], np.fft.rfft((pieces - pieces.mean(axis=-1, keepdims=True)) * hann)[
-        ..., kept
+    # A few segments at a time, since all frequencies of all segments would dwarf the result.
+    blocks = np.array_split(pieces, min(pieces.size // BLOCK_VALUES + 1, pieces.shape[-2]), axis=-2)
+    transforms = [
+        np.fft.rfft((block - block.mean(axis=-1, keepdims=True)) * hann)[..., kept]
+        for block in blocks
     ]
+    return frequencies[kept], np.concatenate(transforms, axis=-2)
 
 
 def coherences(responses: Spectra, stimulus: Spectra) -> Floats:

@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from sensillum.arrays import Floats
+from sensillum.parallel import one_blas_thread
 from sensillum.plume.options import FOLDS
 
 WIDTHS = tuple(np.logspace(-1, 1, 8).tolist())
@@ -66,6 +67,7 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type: i
         self.folds = folds
         self.random_state = random_state
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit. `groups` numbers each row's fold; rows numbered below 0 join only the final fit."""
         inputs, given = validate_data(
@@ -102,6 +104,7 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type: i
         self.validation_error_ = errors.min(axis=0).reshape(self._shape)[()]
         return self
 
+    @one_blas_thread()
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         inputs = (validate_data(self, X, dtype=float, reset=False) - self._origin) / self._scale
