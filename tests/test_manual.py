@@ -3,17 +3,22 @@ from pathlib import Path
 
 import pytest
 
+import sensillum
 from sensillum.pipeline.catalogue import FIGURES
+from sensillum.pipeline.settings.loading import load
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
     path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
-EXAMPLES = [
-    pytest.param(code, id=path.stem)
-    for path, text in PAGES.items()
-    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-]
+EXAMPLES, SETTINGS = (
+    [
+        pytest.param(code, id=path.stem)
+        for path, text in PAGES.items()
+        for code in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    ]
+    for language in ("python", "yaml")
+)
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
@@ -32,3 +37,21 @@ def test_every_figure_is_listed_with_its_source():
     listed = PAGES[ROOT / "docs/figures.md"].splitlines()
     rows = [f"| `{one.name}` | {one.title} | {one.source} |" for one in FIGURES.values()]
     assert [row for row in rows if row not in listed] == []
+
+
+def test_the_python_page_lists_exactly_the_public_names():
+    rows = re.findall(r"(?m)^\| (?:\[`(\w+)`\S+ )?\| (`.*?) \|", PAGES[ROOT / "docs/python.md"])
+    listed, module = set(), ""
+    for named, cell in rows:
+        module = named or module
+        listed |= {(module, name) for name in re.findall(r"`(\w+)`", cell)}
+    modules = set(sensillum.__all__) - {"InputError"}
+    assert listed == {(one, name) for one in modules for name in getattr(sensillum, one).__all__}
+
+
+@pytest.mark.parametrize("text", SETTINGS)
+def test_settings_example_is_valid(text, tmp_path):
+    (file := tmp_path / "config.yaml").write_text(text, encoding="utf-8")
+    for name in re.findall(r"\b(?:path|events|spikes|position|inputs): ([\w./]+)", text):
+        (tmp_path / name).write_text("filetemplate: case%01d.f%05d")
+    assert load([file]) != load([])

@@ -29,6 +29,7 @@ def test_verdicts(intervals, limits, verdict):
 def test_intervals_are_students():
     assert Interval.around(1, 0.5, 6)[1:] == pytest.approx(stats.t.interval(0.95, 5, 1, 0.5))
     assert str(Interval(0.00432, 0.00012, 0.00852)) == "0.0043 [0.0001, 0.0085]"
+    assert str(Interval(2e-9, 1e-9, 3e-9)) == "2.0e-09 [1.0e-09, 3.0e-09]"
 
 
 def test_no_cell_is_a_formula():

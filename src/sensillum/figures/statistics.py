@@ -115,5 +115,6 @@ def _taus(figure: FigureBase, taus: xr.Dataset) -> None:
         axes.set_xticks(1e3 * taus["tau"], [f"{1e3 * tau:g}" for tau in taus["tau"].values])
         axes.minorticks_off()
         axes.margins(y=0.25)
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], -0.05 * axes.get_ylim()[1]))
         axes.legend(labelspacing=0.2, borderaxespad=0.1)
         letter(axes, title + " (subsample)" * bool(taus.attrs["subsample"]))

@@ -42,6 +42,8 @@ class Interval(NamedTuple):
         """Show the digits that the interval's width makes meaningful."""
         if math.isnan(self.low):
             return "not measurable"
+        if 0 < max(map(abs, self)) < 1e-5:
+            return "{:z.1e} [{:z.1e}, {:z.1e}]".format(*self)
         reach = (self.high - self.low) / 2
         digits = min(6, max(0, 1 - math.floor(math.log10(reach)))) if 0 < reach < math.inf else 3
         return "{:z.{n}f} [{:z.{n}f}, {:z.{n}f}]".format(*self, n=digits)
