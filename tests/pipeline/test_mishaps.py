@@ -46,7 +46,7 @@ def test_a_write_that_finds_no_room_is_named_and_leaves_no_result(expected, tmp_
 
 @pytest.mark.xdist_group("mishaps")
 def test_a_job_that_outlives_its_run_is_waited_for_and_overruled(expected, tmp_path):
-    (tmp_path / "config.yaml").write_text(SHORT + "seed: 1")
+    (tmp_path / "config.yaml").write_text(SHORT.replace("120", "2000"))
     first = subprocess.Popen(
         command(PLUME), cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL
     )

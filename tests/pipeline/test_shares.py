@@ -81,7 +81,7 @@ def test_a_share_of_other_settings_is_thrown_away(tmp_path):
     shares = make_shares(STEPS["one pair"], tmp_path, 2)
     with pytest.raises(InputError, match="changed while it ran"):
         STEPS["one pair"](mapper=mapper(tmp_path / "step.nc", shares, recipe="b"))
-    assert not shares[0].exists()
+    assert not any(share.exists() for share in shares)
 
 
 def test_an_export_cuts_only_the_frames_that_changed_after_its_shares(tmp_path, monkeypatch):

@@ -35,8 +35,10 @@ def mapper_for(job: Job) -> Mapper:
             origin, results = pickle.loads(path.read_bytes())
             if origin != made_from:
                 path.unlink()
-                raise InputError("its data or settings changed while it ran. Run again.")
-            found.update(zip(share.of(range(len(items))), results, strict=True))
+            else:
+                found.update(zip(share.of(range(len(items))), results, strict=True))
+        if len(found) < len(items):
+            raise InputError("its data or settings changed while it ran. Run again.")
         return [found[position] for position in range(len(items))]
 
     return mapper

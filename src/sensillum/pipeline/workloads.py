@@ -16,11 +16,12 @@ from sensillum.nek5000.names import FIELD_NAME, candidates
 from sensillum.pipeline.settings.model import Settings
 from sensillum.pipeline.shares import Division
 from sensillum.pipeline.sizing import Sizing, Workload
-from sensillum.plume.options import MEMORY
+from sensillum.plume.options import MEMORY, MOST_GRID_POINTS
 from sensillum.sparse.options import REPEATS, overcomplete_sizes
 
 # What a shared file system gives one job.
 READ_BYTES_PER_SECOND = 1e8
+USUAL_AXIS_POINTS, USUAL_PLANES = 150, 4
 
 
 def discrimination(settings: Settings, step: str, extent_file: Callable[[str], str]) -> Division:
@@ -72,12 +73,17 @@ def export(settings: Settings) -> Division:
 
     @cache
     def workload(dataset: str) -> Workload:
+        plume = settings.plumes[dataset]
         snapshots: Counter[str] = Counter()
-        for file in candidates(settings.plumes[dataset].path):
+        for file in candidates(plume.path):
             named = FIELD_NAME.fullmatch(file.name)
             snapshots[named["counter"] if named else ""] += file.stat().st_size
-        seconds = snapshots.total() / READ_BYTES_PER_SECOND
-        return Workload(seconds, len(snapshots), 2000 + max(snapshots.values(), default=0) / 1e6)
+        counts = [(last - first) / step + 1 for first, last, step in plume.grid.values()]
+        plane = math.prod([*counts, USUAL_AXIS_POINTS, USUAL_AXIS_POINTS][:2])
+        points = min(plane * (len(plume.heights or []) or USUAL_PLANES), MOST_GRID_POINTS)
+        seconds = snapshots.total() / READ_BYTES_PER_SECOND + 2e-7 * points * len(snapshots)
+        held = max(snapshots.values(), default=0) * (not plume.is_gridded) + 400 * points
+        return Workload(seconds, len(snapshots), 2500 + held / 1e6)
 
     return Division(workload, "plume", "export", settings.job_minutes)
 
