@@ -128,6 +128,7 @@ def test_the_workflow_divides_reruns_and_outlives_a_series(tmp_path):
     config += "discrimination: {splits: 1}\n"
     (tmp_path / "config.yaml").write_text(config + "job_minutes: 1e-9")
     targets = ["results/plume/p/concentration.nc", "results/discrimination/simulated_lobe/sweep.nc"]
+    assert planned(tmp_path, *targets)["export_plume_share"] == 3
     output = run(tmp_path, *targets)
     assert "exporting planes, share 3-of-3" in output
     assert "sweeping, share 3-of-3" in output

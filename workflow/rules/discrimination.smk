@@ -8,9 +8,7 @@ SPIKE_FILES = {
     name: [file for path in paths for file in files_of(path)] for name, paths in SPIKE_PATHS.items()
 }
 SWEEP, CONTROLS, CONTRASTS, STATISTICS = (
-    workloads.discrimination(
-        settings, step, lambda name: checkpoints.convolve.get(dataset=name).output[0]
-    )
+    workloads.discrimination(settings, step, lambda name: checkpoints.convolve.get(dataset=name))
     for step in ("sweep", "controls", "contrasts", "statistics")
 )
 

@@ -7,7 +7,7 @@ results made on a cluster are up to date on a laptop.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -37,11 +37,16 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Division(Sizing):
-    """The jobs of one step. It serves both the step's rule and the rule of its shares."""
+    """The jobs of one step. It serves both the step's rule and the rule of its shares.
+
+    `wait` asks for the checkpoint after which a data set's workload is known. Snakemake copes with
+    that only when it lists inputs, and not when it finds resources.
+    """
 
     study: str
     step: str
     job_minutes: float
+    wait: Callable[[str], object] | None = None
 
     @property
     def output(self) -> str:
@@ -53,6 +58,8 @@ class Division(Sizing):
 
     def shares(self, wildcards: Any) -> list[str]:
         """Return the shares to wait for: none, if one job can do it all."""
+        if self.wait:
+            self.wait(wildcards.dataset)
         count = self._count(self.workload(wildcards.dataset))
         return [
             self.output.format(dataset=wildcards.dataset, share=f"{number}-of-{count}")

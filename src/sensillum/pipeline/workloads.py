@@ -24,12 +24,16 @@ READ_BYTES_PER_SECOND = 1e8
 USUAL_AXIS_POINTS, USUAL_PLANES = 150, 4
 
 
-def discrimination(settings: Settings, step: str, extent_file: Callable[[str], str]) -> Division:
+def discrimination(settings: Settings, step: str, wait: Callable[[str], object]) -> Division:
     given = settings.discrimination
     splits, halves = given.splits, given.half_samples
 
     def workload(dataset: str) -> Workload:
-        extent = Extent(**json.loads(Path(extent_file(dataset)).read_bytes()))
+        file = Path("results/discrimination", dataset, "extent.json")
+        if not file.exists():
+            # Only a dry run asks this early.
+            return Workload(0, 1, 0)
+        extent = Extent(**json.loads(file.read_bytes()))
         populations = given.populations * (len(given.population_sizes or []) or extent.sizes)
         durations = len(given.durations or []) or DURATIONS
         seconds, pieces = {
@@ -46,7 +50,7 @@ def discrimination(settings: Settings, step: str, extent_file: Callable[[str], s
         }[step]
         return Workload(seconds, pieces, extent.megabytes, extent.megabytes_per_thread)
 
-    return Division(workload, "discrimination", step, settings.job_minutes)
+    return Division(workload, "discrimination", step, settings.job_minutes, wait)
 
 
 def sparse(settings: Settings) -> Division:
