@@ -3,13 +3,14 @@
 import numpy as np
 
 from sensillum.arrays import Floats, Integers
-from sensillum.compiled import kernel
+from sensillum.compiled import kernel, reordered_kernel
 
-# Comparisons at a time, so that one neuron's tables stay in the fastest cache.
-IN_CACHE = 512
+# Tables that one pass over a pair of trials serves, with their sums in registers.
+AT_ONCE = 5
+VECTOR = 8
 
 
-@kernel
+@reordered_kernel
 def add_samples(
     rates: Floats,
     first: Integers,
@@ -28,19 +29,48 @@ def add_samples(
     Shapes: rates (neuron, time, trial); first, second (comparison,); slots and factors
     (term, neuron, time); tables (slot, neuron, comparison).
     """
-    squares = np.empty(IN_CACHE)
-    for neuron in range(rates.shape[0]):
-        for begin in range(0, len(first), IN_CACHE):
-            offset, count = np.uint64(begin), np.uint64(min(IN_CACHE, len(first) - begin))
+    # Time goes last here, so that the sums over it vectorise.
+    values = np.zeros((rates.shape[2], stop - start + VECTOR))
+    weights, spare = np.empty((AT_ONCE, values.shape[1])), np.zeros(len(first))
+    for neuron in range(len(rates)):
+        for base in range(0, len(tables), AT_ONCE):
+            weights.fill(0)
+            count = 0
             for time in range(start, stop):
-                for c in range(count):
-                    one, other = first[offset + c], second[offset + c]
-                    squares[c] = (rates[neuron, time, one] - rates[neuron, time, other]) ** 2
+                used = False
                 for term in range(len(slots)):
-                    slot, factor = slots[term, neuron, time], factors[term, neuron, time]
-                    if factor:
-                        for c in range(count):
-                            tables[slot, neuron, offset + c] += factor * squares[c]
+                    slot, factor = slots[term, neuron, time] - base, factors[term, neuron, time]
+                    if 0 <= slot < AT_ONCE and factor:
+                        weights[slot, count] += factor
+                        used = True
+                if used:
+                    for trial in range(len(values)):
+                        values[trial, count] = rates[neuron, time, trial]
+                    count += 1
+            if not count:
+                continue
+            left = len(tables) - base
+            table_0 = tables[base, neuron]
+            table_1 = tables[base + 1, neuron] if left > 1 else spare
+            table_2 = tables[base + 2, neuron] if left > 2 else spare
+            table_3 = tables[base + 3, neuron] if left > 3 else spare
+            table_4 = tables[base + 4, neuron] if left > 4 else spare
+            padded = np.uint64(-(-count // VECTOR) * VECTOR)
+            for c in range(len(first)):
+                one, other = first[c], second[c]
+                sum_0 = sum_1 = sum_2 = sum_3 = sum_4 = 0.0
+                for i in range(padded):
+                    square = (values[one, i] - values[other, i]) ** 2
+                    sum_0 += weights[0, i] * square
+                    sum_1 += weights[1, i] * square
+                    sum_2 += weights[2, i] * square
+                    sum_3 += weights[3, i] * square
+                    sum_4 += weights[4, i] * square
+                table_0[c] += sum_0
+                table_1[c] += sum_1
+                table_2[c] += sum_2
+                table_3[c] += sum_3
+                table_4[c] += sum_4
 
 
 @kernel
