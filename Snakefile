@@ -32,6 +32,7 @@ rule all:
         ),
 
 
+include: "workflow/rules/recordings.smk"
 include: "workflow/rules/discrimination.smk"
 include: "workflow/rules/information.smk"
 include: "workflow/rules/decoding.smk"
