@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks.timing import Row, timed
 from sensillum._utils.arrays import Floats
+from sensillum._utils.errors import agreeing
 from sensillum.spikes import simulate_lif
 from sensillum.spikes.integrate_and_fire import STEP, frozen_noise
 
@@ -31,7 +32,7 @@ def rows() -> Iterator[Row]:
             theirs, their_rate = _brian(stimulus, threads, bridge)
             peer = "Brian2" if bridge else "Brian2, no bridge"
             yield Row(
-                f"320 neurons for 10 s, {threads} thread(s)",
+                f"320 neurons for 10 s, {threads} {agreeing(threads, 'thread')}",
                 ours,
                 peer,
                 theirs,

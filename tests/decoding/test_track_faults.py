@@ -106,7 +106,7 @@ def test_lost_frames_are_gaps(code, lost):
         for value in (code, np.nan)
     )
     xr.testing.assert_equal(found.to_dataset(), expected.to_dataset())
-    assert found.notes[0].startswith(f"{lost.sum()} position sample(s) at")
+    assert found.notes[0].startswith(f"{lost.sum()} position samples at")
 
 
 @pytest.mark.parametrize("code", [0, -1, 1023])
@@ -159,7 +159,7 @@ def test_unwrapped_radians_are_no_degrees():
         (RING, {"position": LINE.position - 75}, "looks like degrees"),
         (RING, {"position": 15 * np.sin(LINE.time / 4)}, "looks like degrees"),
         (LINE, {"position": PLANE.position.T}, r"not shape \(2, 5000\)"),
-        (LINE, {"coordinate": ["x", "y"]}, "each of the 1 coordinate"),
+        (LINE, {"coordinate": ["x", "y"]}, "the positions have 1,"),
         (LINE, {"spike_unit": np.where(LINE.spike_unit, 1, np.nan)}, "have no unit"),
         (LINE, {"observed": {99: [(0, 1)]}}, "observed names 99"),
         (LINE, {"invalid_times": [(5, 1)]}, "start ≤ stop"),

@@ -221,7 +221,7 @@ def test_gaps_silent_units_repeats_and_unvisited_places_are_ordinary():
         track.time,
         position,
     )
-    assert awkward.notes[1:] == ("9 repeated spike time(s) were kept.", "1 unit(s) never fire.")
+    assert awkward.notes[1:] == ("9 repeated spike times were kept.", "1 unit never fires.")
     assert np.isnan(awkward.position_at(np.array([42.0]))).all()
     scores = decode_track(awkward)
     assert scores.estimate.notnull().all()

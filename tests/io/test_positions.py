@@ -218,7 +218,7 @@ def test_nwb_says_when_each_unit_was_observed(tmp_path):
         write_nwb(tmp_path / "t.nwb", observed={3: [[0.0, 25.0]]}, behavior=series())
     )
     assert found.unobserved[3].tolist() == [[-np.inf, 0], [25, np.inf]]
-    assert "1 unit(s) count only while they were observed." in found.notes
+    assert "1 unit counts only while it was observed." in found.notes
 
 
 def test_a_phy_folder_with_its_labels_and_columns(tmp_path):

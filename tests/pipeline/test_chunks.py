@@ -142,7 +142,7 @@ def test_the_workflow_divides_reruns_and_outlives_a_series(tmp_path):
 
     divided = [xr.load_dataset(tmp_path / target) for target in targets]
     (tmp_path / "fields/case0.f00003").unlink()
-    assert "1 of 3 source file(s) are gone" in run(tmp_path, targets[0])
+    assert "1 of 3 source files is gone" in run(tmp_path, targets[0])
     xr.testing.assert_identical(divided[0], xr.load_dataset(tmp_path / targets[0]))
 
     write_series(tmp_path / "fields")

@@ -114,7 +114,7 @@ class TestAFinishedExport:
         output = run(project)
         assert (project / RESULT).read_bytes() == (exported / RESULT).read_bytes()
         for said in (output, (project / "results/index.html").read_text(encoding="utf-8")):
-            assert "1 of 3 source file(s) are gone" in said
+            assert "1 of 3 source files is gone" in said
             assert "NOT applied. The export was made with heights: [0.5]" in said
             assert "lacks 1 newer" in said
         assert not planned(project)
@@ -122,7 +122,7 @@ class TestAFinishedExport:
     def test_survives_losing_everything_else(self, exported, project):
         for folder in ("field files", ".snakemake", "results/plume/p/kept"):
             shutil.rmtree(project / folder)
-        assert "3 of 3 source file(s) are gone" in run(project, RESULT, "--forceall")
+        assert "3 of 3 source files are gone" in run(project, RESULT, "--forceall")
         assert (project / RESULT).read_bytes() == (exported / RESULT).read_bytes()
 
     def test_is_replaced_while_its_files_are_there(self, project):

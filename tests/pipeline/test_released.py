@@ -31,7 +31,7 @@ PYTHON_NAMES = {
 def test_a_project_whose_field_files_are_gone_keeps_its_export_and_reaches_the_page(tmp_path):
     project = shutil.copytree(RELEASED, tmp_path / "project")
     output = run(project, "--set-threads", "solve_flow=12")
-    assert "3 of 3 source file(s) are gone" in output
+    assert "3 of 3 source files are gone" in output
     assert (project / EXPORT).read_bytes() == (RELEASED / EXPORT).read_bytes()
     assert "<img" in (project / "results/index.html").read_text(encoding="utf-8")
     old, new = (xr.load_dataset(one / "results/plume/p/field.nc") for one in (RELEASED, project))

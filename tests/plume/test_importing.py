@@ -143,7 +143,7 @@ def test_saturated_pixels_keep_their_value_and_are_counted(tmp_path, kind):
     np.testing.assert_array_equal(found[:6, 0], pixels.astype(kind))
     assert found[6].isnull().all()
     notes = xr.load_dataset(tmp_path / "out.nc").notes
-    assert notes.startswith(f"{(MOVIE[:6] * 1.2 >= 1).sum()} value(s) are saturated")
+    assert notes.startswith(f"{(MOVIE[:6] * 1.2 >= 1).sum()} values are saturated")
 
 
 @pytest.mark.parametrize("indexing", ["xy", "ij"])

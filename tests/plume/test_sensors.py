@@ -115,8 +115,8 @@ def test_baselines_are_removed(tmp_path, baseline, drift):
 
 def test_what_is_left_out_is_said(tmp_path):
     notes = read(tmp_path, WIDE.replace(",b", ",humidity")).notes
-    assert "left out the column(s) humidity" in notes
-    assert "no trace for the sensor(s) b" in notes
+    assert "left out the column humidity" in notes
+    assert "no trace for the sensor b" in notes
     assert "no values for sensor 'b'" in read(tmp_path, "time,a,b\n0,1,\n1,2,\n").notes
 
 

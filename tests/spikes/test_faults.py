@@ -106,7 +106,7 @@ def test_overlapping_trials_and_doubled_triggers_are_named():
     doubled = pd.concat([EVENTS, EVENTS[:6].assign(onset_s=EVENTS.onset_s[:6] + 0.001)])
     recording = read(CLOCK, events=doubled)
     assert (len(recording.stimulus), "6 doubled trigger" in recording.notes[0]) == (20, True)
-    assert "19 trial(s) overlap" in read(CLOCK, events=EVENTS, window=(-2, 2.5)).notes[0]
+    assert "19 trials overlap" in read(CLOCK, events=EVENTS, window=(-2, 2.5)).notes[0]
     assert not read(CLOCK, events=EVENTS, window=(-2, 2)).notes
 
 

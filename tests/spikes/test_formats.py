@@ -234,7 +234,7 @@ def test_trials_outside_a_units_observed_intervals_are_not_silence(tmp_path):
     recording = read(path, columns={"stimulus": "odour"})
     assert sorted(map(int, recording.trial_label)) == list(range(1, 14))
     assert "outside their unit's observed intervals" in recording.notes[0]
-    assert "Left out 11 trial(s)" in recording.notes[1]
+    assert "Left out 11 trials" in recording.notes[1]
     assert len(read(path, columns={"stimulus": "odour"}, neurons=[1, 3]).stimulus) == 24
 
 
@@ -245,7 +245,7 @@ def test_events_without_onset_or_label_are_left_out_and_silent_units_kept():
     )
     recording = read([*UNITS, []], events=events)
     assert (len(recording.stimulus), len(recording.neuron)) == (22, 4)
-    assert recording.notes == ("Left out 2 event(s) without an onset or a stimulus.",)
+    assert recording.notes == ("Left out 2 events without an onset or a stimulus.",)
 
 
 def test_blocks_are_recognised():

@@ -155,4 +155,4 @@ def test_a_trial_that_a_session_lacks_is_not_silence(tmp_path):
 def test_repeated_times_are_kept_and_counted(tmp_path):
     recording = read_text(tmp_path, CLEAN + "NA,1,01,0.25\n")
     assert recording.train(0, 0).tolist() == [0.25, 0.25]
-    assert recording.notes == ("1 repeated spike time(s) were kept, in 01.",)
+    assert recording.notes == ("1 repeated spike time was kept, in 01.",)

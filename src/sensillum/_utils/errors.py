@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import SupportsInt
 
 # Starts the line that names a failure's cause, in the terminal and in logs.
 FAILURE = "Error: "
@@ -24,13 +25,31 @@ def listing(items: Iterable[object], most: int = 8) -> str:
     return ", ".join(words[:most]) + rest
 
 
-def counted(count: int, noun: str) -> str:
-    """Write a count with its noun.
+def agreeing(count: SupportsInt, singular: str, plural: str = "") -> str:
+    """Choose the words that suit a count. Unless it is given, the plural adds an s.
 
-    >>> counted(1, "neuron"), counted(1200, "neuron")
-    ('1 neuron', '1,200 neurons')
+    >>> agreeing(2, "column"), agreeing(1, "is", "are")
+    ('columns', 'is')
     """
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+    return singular if int(count) == 1 else plural or f"{singular}s"
+
+
+def counted(count: SupportsInt, singular: str, plural: str = "") -> str:
+    """Write a count with the words that agree with it.
+
+    >>> counted(1200, "neuron"), counted(1, "bin is", "bins are")
+    ('1,200 neurons', '1 bin is')
+    """
+    return f"{int(count):,} {agreeing(count, singular, plural)}"
+
+
+def tallied(*tallies: tuple[SupportsInt, str, str]) -> list[str]:
+    """Write a sentence for each count that is not 0, from its singular and its plural.
+
+    >>> tallied((1, "unit is silent", "units are silent"), (0, "bin is empty", "bins are empty"))
+    ['1 unit is silent.']
+    """
+    return [f"{counted(*tally)}." for tally in tallies if tally[0]]
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sensillum._utils.arguments import checked_positive
 from sensillum._utils.arrays import Floats, Integers, Singles
-from sensillum._utils.errors import InputError
+from sensillum._utils.errors import InputError, tallied
 from sensillum._utils.labels import described
 from sensillum._utils.threads import one_blas_thread
 from sensillum.information.band import stimulus_band
@@ -128,11 +128,18 @@ def recorded_bounds(
         offset = mean / spread if given.are_counts(given.known) else None
         average = _triggered(activity, centred, runs, reach, offset)
 
-    tally = {
-        "neuron(s) vary in too few segments, and were left out": np.sum(~active),
-        "bin(s) lie in stretches shorter than a segment": given.known.sum() - np.diff(long).sum(),
-    }
-    notes = [f"{count:,} {what}." for what, count in tally.items() if count]
+    notes = tallied(
+        (
+            np.sum(~active),
+            "neuron varies in too few segments, and was left out",
+            "neurons vary in too few segments, and were left out",
+        ),
+        (
+            given.known.sum() - np.diff(long).sum(),
+            "bin lies in a stretch shorter than a segment",
+            "bins lie in stretches shorter than a segment",
+        ),
+    )
     if room < active.sum():
         notes.append(
             f"The lower bound reads only the activity's first {room} principal components."

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sensillum._utils.arrays import Floats
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, listing, tallied
 from sensillum._utils.ordering import count_within
 from sensillum.io.array_trials import (
     Axis,
@@ -163,7 +163,13 @@ def _cells(
             columns={key: column[kept] for key, column in columns.items()},
             base=base,
             session=session_in(others, options),
-            notes=[] if kept.all() else [f"{(~kept).sum()} empty cell(s) of {name} are no units."],
+            notes=tallied(
+                (
+                    (~kept).sum(),
+                    f"empty cell of {name} is no unit",
+                    f"empty cells of {name} are no units",
+                )
+            ),
         )
     stimuli, axes = stimuli_in(others, options), list(options.axes or ())
     if not axes and cells.ndim <= 2 and cells.shape.count(len(stimuli)) == 1:

@@ -16,7 +16,7 @@ from zipfile import BadZipFile
 import pandas as pd
 from bs4.dammit import UnicodeDammit
 
-from sensillum._utils.errors import InputError
+from sensillum._utils.errors import InputError, counted
 from sensillum._utils.spelling import label_text
 
 DELIMITERS = ",;\t|"
@@ -172,7 +172,7 @@ def _check_quotes(cells: pd.DataFrame, header: Row) -> None:
             if any(line.count(header.delimiter) >= len(header.cells) - 1 for line in later_lines):
                 raise InputError(
                     f"line {(column == text).idxmax()}: a quote opens before {text[:20]!r} and "
-                    f"takes in the next {len(later_lines)} line(s). Remove or close it."
+                    f"takes in the next {counted(len(later_lines), 'line')}. Remove or close it."
                 )
 
 

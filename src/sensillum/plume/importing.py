@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, listing, tallied
 from sensillum.io.arrays import StoredArray, open_arrays
 from sensillum.plume.coordinates import Coordinates
 from sensillum.plume.movies import Movie, choose_movie
@@ -137,7 +137,15 @@ def _frames(
             blank, saturated = blank + unwritten.sum(), saturated + (full & ~unwritten).sum()
             piece = np.where(unwritten, np.nan, piece)
         yield from np.where(np.isinf(piece), np.nan, piece)
-    if saturated:
-        notes.append(f"{saturated:,} value(s) are saturated, and were kept as they are.")
-    if blank:
-        notes.append(f"{blank:,} frame(s) are wholly saturated or unwritten, and count as gaps.")
+    notes += tallied(
+        (
+            saturated,
+            "value is saturated, and was kept as it is",
+            "values are saturated, and were kept as they are",
+        ),
+        (
+            blank,
+            "frame is wholly saturated or unwritten, and counts as a gap",
+            "frames are wholly saturated or unwritten, and count as gaps",
+        ),
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, agreeing, listing
 from sensillum.io.headers import header_key, timed, unit_in
 from sensillum.io.tables import read_headers, read_table
 from sensillum.plume.clocks import Trace
@@ -109,7 +109,9 @@ def _read(path: Path, headers: Mapping[str, str], optional: Collection[str] = ()
             raise InputError(f"{path.name}: line {blank.idxmax()} has no {key}.")
     notes = table.attrs["notes"]
     if unused := [name for name in table if name not in headers]:
-        notes.append(f"{path.name}: left out the column(s) {listing(unused)}.")
+        notes.append(
+            f"{path.name}: left out the {agreeing(len(unused), 'column')} {listing(unused)}."
+        )
     lengths = {header_key(headers[axis]).removeprefix(axis) for axis in "xyz" if axis in headers}
     if len(lengths := lengths.intersection(_LENGTHS)) > 1:
         raise InputError(f"{path.name}: x, y and z need one unit, not {listing(sorted(lengths))}.")

@@ -12,7 +12,7 @@ import xarray as xr
 
 from sensillum._utils.arguments import checked_number, checked_positive
 from sensillum._utils.arrays import Floats, checked_floats
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, agreeing, listing
 from sensillum._utils.labels import described
 from sensillum._utils.ordering import in_natural_order
 from sensillum._utils.spelling import label_text
@@ -248,7 +248,8 @@ def _places(traces: Sequence[Trace], tables: Sequence[pd.DataFrame], notes: list
             raise InputError(f"{trace} has no position. Give its x and y in the table of sensors.")
     if silent := [f"{name} in {run}" if run else name for run, name in known.keys() - set(keys)]:
         notes.append(
-            f"There is a position but no trace for the sensor(s) {listing(sorted(silent))}."
+            f"There is a position but no trace for the {agreeing(len(silent), 'sensor')} "
+            f"{listing(sorted(silent))}."
         )
     return np.array([known[key] for key in keys], dtype=float)
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from sensillum._utils.arguments import checked_count
 from sensillum._utils.arrays import Floats, Integers, checked_floats
-from sensillum._utils.errors import InputError
+from sensillum._utils.errors import InputError, counted
 from sensillum._utils.threads import thread_map
 
 # Costs of 1 to 1 + 10⁻⁹, fixed for each column, make the optimum unique whatever the start.
@@ -58,7 +58,7 @@ class Solver(ABC, Generic[Beginning]):
         codes = self.solve(inputs, self.start(near), checked_count(threads, "threads"))
         if codes.tied:
             warnings.warn(
-                f"{codes.tied} input(s) may have several optima; a fixed rule chose one.",
+                f"{counted(codes.tied, 'input')} may have several optima; a fixed rule chose one.",
                 stacklevel=3,
             )
         return codes.matrix

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sensillum._utils.arrays import Floats
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, agreeing, counted, listing
 from sensillum.io.events import seconds_of
 from sensillum.io.forms import Traces, Trials, Units
 from sensillum.io.options import Options
@@ -40,7 +40,8 @@ def cleaned(units: Units) -> Units:
         trains = [within(train, own) for train, own in zip(trains, observed, strict=True)]
         if strays := count - sum(map(len, trains)):
             notes.append(
-                f"{strays} spike(s) outside their unit's observed intervals were left out."
+                f"{counted(strays, 'spike')} outside {agreeing(strays, 'its', 'their')} unit's "
+                f"observed intervals {agreeing(strays, 'was', 'were')} left out."
             )
     return replace(units, trains=trains, observed=observed, notes=notes)
 
@@ -135,7 +136,7 @@ def _usable(events: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     if "trial" not in events:
         events = events.assign(trial=(np.arange(len(events)) + 1).astype(str))
     if (unusable := events["onset"].isna() | (events["stimulus"] == "")).any():
-        notes.append(f"Left out {unusable.sum()} event(s) without an onset or a stimulus.")
+        notes.append(f"Left out {counted(unusable.sum(), 'event')} without an onset or a stimulus.")
     events = events[~unusable]
     if events.empty:
         raise InputError("No event has both an onset and a stimulus. Check columns.")
@@ -149,8 +150,9 @@ def _usable(events: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     # If most are that close, the unit is wrong, and `_check_clocks` says so.
     if doubled.any() and close.sum() <= len(events) / 2:
         notes.append(
-            f"Left out {doubled.sum()} doubled trigger(s), under {CLOSEST_EVENTS * 1e3:g} ms after "
-            f"an event of the same stimulus, whose trial they would overlap: at "
+            f"Left out {counted(doubled.sum(), 'doubled trigger')}, under "
+            f"{CLOSEST_EVENTS * 1e3:g} ms after an event of the same stimulus, whose trial "
+            f"{agreeing(doubled.sum(), 'it', 'they')} would overlap: at "
             f"{listing(events['onset'][doubled].round(4), 4)} s."
         )
         events = events[~doubled]
@@ -168,9 +170,9 @@ def _overlaps(onset: Floats, stop: Floats, options: Options) -> list[str]:
     if not (early := np.diff(onset) < length[:-1] - 1e-6).any():
         return []
     return [
-        f"{early.sum()} trial(s) overlap the one before, from as little as "
-        f"{np.diff(onset)[early].min():.3g} s after its onset. In a longer window than that they "
-        "share activity, which makes held-out errors too low."
+        f"{counted(early.sum(), 'trial overlaps', 'trials overlap')} the one before, from as "
+        f"little as {np.diff(onset)[early].min():.3g} s after its onset. In a longer window than "
+        "that they share activity, which makes held-out errors too low."
     ]
 
 
@@ -191,8 +193,8 @@ def _check_clocks(found: Units | Traces, onset: Floats, first: float, last: floa
     )
     if missed.any():
         raise InputError(
-            f"{ranges}, so {missed.sum()} event(s) have no recording. Remove them, if the clocks "
-            f"agree. {_UNITS}"
+            f"{ranges}, so {counted(missed.sum(), 'event has', 'events have')} no recording. "
+            f"Remove {agreeing(missed.sum(), 'it', 'them')}, if the clocks agree. {_UNITS}"
         )
     if len(onset) > 1 and (gap := np.median(np.diff(onset))) < CLOSEST_EVENTS:
         raise InputError(f"{ranges}, only {gap:.2g} s apart. {_UNITS}")

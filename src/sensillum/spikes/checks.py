@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from sensillum._utils.arrays import Booleans, Integers, Labels
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, counted, listing
 from sensillum._utils.ordering import in_natural_order
 from sensillum.spikes.activity import AlignedSpikes, ClockSpikes
 from sensillum.spikes.recording import Recording
@@ -42,9 +42,9 @@ def check_window(recording: Recording, start: float, end: float) -> None:
     if len(ended):
         first = ended[np.argmin(recording.stop[ended])]
         raise InputError(
-            f"window ends at {end:g} s, after the stop of {len(ended)} trial(s): "
+            f"window ends at {end:g} s, after the stop of {counted(len(ended), 'trial')}: "
             f"{recording.trial_name(first)} stops at {recording.stop[first]:g} s. "
-            "End the window earlier, or leave those trials out; if events mark a recording that "
+            "End the window earlier, or leave such trials out; if events mark a recording that "
             "went on, set stop."
         )
     if len(
@@ -54,10 +54,11 @@ def check_window(recording: Recording, start: float, end: float) -> None:
     ):
         first = unseen[0]
         raise InputError(
-            f"window [{start:g}, {end:g}] s passes what was observed or read in {len(unseen)} "
-            f"trial(s): {recording.trial_name(first)} has {recording.kept_from[first]:g} to "
-            f"{recording.kept_until[first]:g} s. Narrow the window, widen span, or leave those "
-            "trials out, as read does for a few if it is given the window."
+            f"window [{start:g}, {end:g}] s passes what was observed or read in "
+            f"{counted(len(unseen), 'trial')}: {recording.trial_name(first)} has "
+            f"{recording.kept_from[first]:g} to {recording.kept_until[first]:g} s. Narrow the "
+            "window, widen span, or leave such trials out, as read does for a few if it is given "
+            "the window."
         )
     if recording.kind == "spikes":
         _check_silence(recording, start, end)
@@ -98,9 +99,10 @@ def _check_silence(recording: Recording, start: float, end: float) -> None:
     if len(cut):
         first = cut[np.argmin(recording.last_spike[cut])]
         raise InputError(
-            f"window ends at {end:g} s, but {len(cut)} trial(s) seem to end earlier: every neuron "
-            f"is silent after {recording.last_spike[first]:g} s in {recording.trial_name(first)}. "
-            f"End the window earlier, or leave those trials out. {_IF_TRULY_SILENT}"
+            f"window ends at {end:g} s, but {counted(len(cut), 'trial seems', 'trials seem')} to "
+            f"end earlier: every neuron is silent after {recording.last_spike[first]:g} s in "
+            f"{recording.trial_name(first)}. End the window earlier, or leave such trials out. "
+            f"{_IF_TRULY_SILENT}"
         )
 
 
@@ -188,7 +190,8 @@ def oddities(recording: Recording) -> list[str]:
     notes = []
     if (repeats := _repeats(recording)).any():
         neurons = listing(recording.neuron[repeats > 0])
-        notes.append(f"{repeats.sum()} repeated spike time(s) were kept, in {neurons}.")
+        times_were = counted(repeats.sum(), "repeated spike time was", "repeated spike times were")
+        notes.append(f"{times_were} kept, in {neurons}.")
     for labels in (np.unique(recording.stimulus), recording.neuron):
         plain = {label: normalize("NFKC", label).casefold().rstrip(".") for label in labels}
         spellings = Counter(plain.values())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensillum._utils.arrays import Booleans, Labels
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, agreeing, counted, listing
 from sensillum.io.forms import Trials
 from sensillum.io.options import Options
 from sensillum.spikes.checks import oddities
@@ -111,12 +111,13 @@ def _observed_part(
         )
     neurons, notes = neurons & good, [*recording.notes, *notes]
     if (unlabelled := trials & (recording.stimulus == "")).any():
-        notes.append(f"Left out {unlabelled.sum()} trial(s) without a stimulus.")
+        notes.append(f"Left out {counted(unlabelled.sum(), 'trial')} without a stimulus.")
         trials = trials & ~unlabelled
     if found.absent is not None and (absent := found.absent & trials[:, None] & neurons).any():
         trial, neuron = np.argwhere(absent)[0]
+        short = recording.neuron[absent.any(axis=0)]
         raise InputError(
-            f"{listing(recording.neuron[absent.any(axis=0)], 4)} lack(s) whole runs of trials, "
+            f"{listing(short, 4)} {agreeing(len(short), 'lacks', 'lack')} whole runs of trials, "
             f"although many spikes were due: {recording.neuron[neuron]} has no row from "
             f"{recording.trial_name(trial)} on. The file may have been cut short. Leave those "
             "neurons or stimuli out or, if they were truly silent, set silence_is_real: true."
@@ -125,14 +126,16 @@ def _observed_part(
         never = neurons & np.isnan(found.observed[trials, :, 0]).all(axis=0)
         if never.any():
             lost = listing(recording.neuron[never], 4)
-            notes.append(f"Left out {never.sum()} neuron(s) that no trial observed: {lost}.")
+            notes.append(
+                f"Left out {counted(never.sum(), 'neuron')} that no trial observed: {lost}."
+            )
         if (neurons := neurons & ~never).any():
             recording, partial, lacking = _narrowed(found, recording, trials, neurons, options)
             if partial.any():
                 names = listing(map(recording.trial_name, np.flatnonzero(partial).tolist()), 4)
                 notes.append(
-                    f"Left out {partial.sum()} trial(s) in which not every neuron was recorded: "
-                    f"{names}; missing from {listing(lacking, 4)}."
+                    f"Left out {counted(partial.sum(), 'trial')} in which not every neuron was "
+                    f"recorded: {names}; missing from {listing(lacking, 4)}."
                 )
             trials = trials & ~partial
     if not (trials.any() and neurons.any()):

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, counted, listing
 from sensillum.cli.starter.entries import Entry
 from sensillum.cli.starter.sensors import ASK_SOURCE
 from sensillum.io.arrays import open_arrays
@@ -61,9 +61,10 @@ def _gridded(path: Path, grid: Path | None) -> Entry:
     entry = Entry("plumes", path, {"path": path} | ({"coordinate_file": grid} if grid else {}))
     try:
         with open_gridded(path, coordinate_file=grid) as frames:
-            entry.found = "{} frames on {} plane(s) of {} × {} points.".format(
-                *(len(frames.coordinates[name]) for name in ("time", "z", "x", "y"))
-            )
+            times, planes, x, y = (len(frames.coordinates[name]) for name in ("time", *"zxy"))
+        entry.found = (
+            f"{counted(times, 'frame')} on {counted(planes, 'plane')} of {x} × {y} points."
+        )
     except InputError as error:
         with open_arrays(path) as (arrays, _):
             movies = movie_shapes(arrays)

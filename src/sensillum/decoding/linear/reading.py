@@ -9,7 +9,7 @@ import xarray as xr
 
 from sensillum._utils.arguments import checked_names, checked_number, checked_positive
 from sensillum._utils.arrays import Booleans, Floats
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, counted, listing
 from sensillum._utils.labels import described
 from sensillum.decoding.linear import binning
 from sensillum.decoding.linear.trials import (
@@ -215,9 +215,9 @@ def _in_order(samples: Samples, invalid: Floats) -> tuple[Samples, float, list[s
             "read. Leave that out of coordinates."
         )
     kept = np.flatnonzero(usable)[np.argsort(time[usable], kind="stable")]
-    notes = [f"{np.sum(~usable):,} sample(s) of the signal are missing or invalid."]
+    lost = counted(np.sum(~usable), "sample of the signal is", "samples of the signal are")
     ordered = Samples(time[kept], values[kept], None if trial is None else trial[kept])
-    return ordered, step, [] if usable.all() else notes
+    return ordered, step, [] if usable.all() else [f"{lost} missing or invalid."]
 
 
 def _check_clocks(activity: Units | Traces, spans: Floats, step: float, *, vouched: bool) -> None:
@@ -261,7 +261,8 @@ def _dataset(
     means, bridged = binning.signal_means(samples.time, samples.values, step, bins)
     means[_within(bins.start + bins.width / 2, found.invalid)] = np.nan
     if bridged:
-        notes.append(f"{bridged:,} bin(s) have no sample of the signal, which was interpolated.")
+        bins_have = counted(bridged, "bin has", "bins have")
+        notes.append(f"{bins_have} no sample of the signal, which was interpolated.")
     kind = activity.kind if isinstance(activity, Traces) else "spikes"
     columns = {
         f"neuron_{name}": described("neuron", column, name)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from sensillum._utils.arrays import Booleans, Floats, Integers, Singles
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, listing, tallied
 from sensillum.spikes.paired import Paired
 
 # The ends of the training and of the validation, as shares of the bins that have a signal.
@@ -84,14 +84,28 @@ class Series:
         target = np.where(row_known[:, None], (signal[source] - mean) / scale, 0)
         activity, idle = _laid_out(given, source, fitted)
         cuts = [int(rows[np.searchsorted(bins, edge)]) for edge in (0, first, second)]
-        tally = {
-            "bin(s) without any observed neuron are gaps": np.sum(~observed),
-            "bin(s) without a signal are neither fitted nor scored": np.sum(observed & ~known),
-            "value(s) of unobserved neurons count as their neuron's mean": given.missing[
-                observed
-            ].sum(),
-            "neuron(s) never vary before the test, and have no weight": idle,
-        }
+        notes = tallied(
+            (
+                np.sum(~observed),
+                "bin without any observed neuron is a gap",
+                "bins without any observed neuron are gaps",
+            ),
+            (
+                np.sum(observed & ~known),
+                "bin without a signal is neither fitted nor scored",
+                "bins without a signal are neither fitted nor scored",
+            ),
+            (
+                given.missing[observed].sum(),
+                "value of an unobserved neuron counts as that neuron's mean",
+                "values of unobserved neurons count as their neuron's mean",
+            ),
+            (
+                idle,
+                "neuron never varies before the test, and has no weight",
+                "neurons never vary before the test, and have no weight",
+            ),
+        )
         return cls(
             activity,
             target,
@@ -105,7 +119,7 @@ class Series:
             slice(cuts[2], int(rows[-1]) + 1),
             mean,
             scale,
-            tuple(f"{count:,} {what}." for what, count in tally.items() if count),
+            tuple(notes),
         )
 
     def known_in(self, span: slice) -> Booleans:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sensillum._utils.arrays import Floats, Labels, checked_floats
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, agreeing, counted, listing
 from sensillum._utils.ordering import in_natural_order
 from sensillum.io.formats.nwb import open_nwb
 from sensillum.io.headers import roles, unit_in
@@ -110,7 +110,8 @@ def on_one_clock(
         raise InputError(f"The signal lacks the trials {listing(np.unique(trial[owner < 0]))}.")
     if silent := len(names) - len(np.unique(owner)):
         notes.append(
-            f"{silent} trial(s) of the signal have no rows of spikes, and count as silent."
+            f"{counted(silent, 'trial')} of the signal {agreeing(silent, 'has', 'have')} no rows "
+            f"of spikes, and {agreeing(silent, 'counts', 'count')} as silent."
         )
     if samples.trial is None:
         if "stimulus" in found and table[found["stimulus"]].nunique() > 1:

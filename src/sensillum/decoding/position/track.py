@@ -18,7 +18,7 @@ from sensillum._utils.arrays import (
     checked_floats,
     checked_labels,
 )
-from sensillum._utils.errors import InputError, listing
+from sensillum._utils.errors import InputError, listing, tallied
 from sensillum._utils.labels import described
 from sensillum._utils.ordering import in_natural_order
 from sensillum._utils.spelling import label_text
@@ -133,20 +133,27 @@ class Track:
         firing = len(np.unique(unit_of[fired]))
         paused = checks.pauses(spikes[fired], without(watched, _untracked(times)), firing)
 
-        counts = {
-            "repeated spike time(s) were kept": np.sum(
-                (np.diff(spikes[fired]) == 0) & (np.diff(unit_of[fired]) == 0)
+        repeats = np.sum((np.diff(spikes[fired]) == 0) & (np.diff(unit_of[fired]) == 0))
+        partial = sum(covered(times, gaps).any() for gaps in unobserved if len(gaps))
+        notes += tallied(
+            (repeats, "repeated spike time was kept", "repeated spike times were kept"),
+            (len(units) - firing, "unit never fires", "units never fire"),
+            (
+                partial,
+                "unit counts only while it was observed",
+                "units count only while they were observed",
             ),
-            "unit(s) never fire": len(units) - firing,
-            "unit(s) count only while they were observed": sum(
-                covered(times, gaps).any() for gaps in unobserved if len(gaps)
+            (
+                len(invalid),
+                "stretch of invalid time was left out",
+                "stretches of invalid time were left out",
             ),
-            "stretch(es) of invalid time were left out": len(invalid),
-            "spike(s) outside the observed time were left out": np.sum(
-                ~np.isnan(spikes) & ~counted
+            (
+                np.sum(~np.isnan(spikes) & ~counted),
+                "spike outside the observed time was left out",
+                "spikes outside the observed time were left out",
             ),
-        }
-        notes += [f"{count} {what}." for what, count in counts.items() if count]
+        )
         if (ranges := np.ptp(places, axis=0)).max() > 100 * ranges.min():
             notes.append(
                 f"{names[0]} spans {ranges[0]:.3g} and {names[1]} spans {ranges[1]:.3g}, so only "
@@ -305,12 +312,24 @@ def _path(
         checks.check_radians(distinct, path[:, 0])
 
     codes = listing(f"{code:g}" for code in np.unique(written[filled][coded]))
-    counts = {
-        "without a value count as gaps": len(times) - len(filled),
-        f"at {codes} count as lost frames, and so as gaps": len(filled) - len(tracked),
-        "repeat a time, and were left out": len(tracked) - len(distinct),
-    }
-    return distinct, path, [f"{n} position sample(s) {what}." for what, n in counts.items() if n]
+    notes = tallied(
+        (
+            len(times) - len(filled),
+            "position sample without a value counts as a gap",
+            "position samples without a value count as gaps",
+        ),
+        (
+            len(filled) - len(tracked),
+            f"position sample at {codes} counts as a lost frame, and so as a gap",
+            f"position samples at {codes} count as lost frames, and so as gaps",
+        ),
+        (
+            len(tracked) - len(distinct),
+            "position sample repeats a time, and was left out",
+            "position samples repeat a time, and were left out",
+        ),
+    )
+    return distinct, path, notes
 
 
 def _coordinate_names(
@@ -319,7 +338,9 @@ def _coordinate_names(
     usual = ("angle",) if circular else ("x", "y")[: places.shape[1]]
     names = usual if given is None else checked_names(given, "coordinate")
     if not len(set(names)) == len(names) == places.shape[1]:
-        raise InputError(f"Name each of the {places.shape[1]} coordinate(s) once, not {names}.")
+        raise InputError(
+            f"Name each coordinate once: the positions have {places.shape[1]}, not {names}."
+        )
     if not np.ptp(places, axis=0).all():
         raise InputError("A coordinate never changes. Leave it out of coordinates.")
     return names

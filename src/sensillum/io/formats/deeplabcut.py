@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sensillum._utils.errors import InputError
+from sensillum._utils.errors import InputError, counted
 from sensillum.io.cells import as_numbers
 from sensillum.io.positions import PositionChoices, PositionOptions, Positions, chosen_columns
 from sensillum.io.sheets import Row, Sheet, faults_of, open_sheets
@@ -50,7 +50,8 @@ def read_positions(path: Path, options: PositionOptions) -> Positions:
     values[unsure] = np.nan
     notes = list(sheet.notes)
     if unsure.any():
-        notes.append(f"{unsure.sum()} frame(s) have a likelihood under {options.likelihood:g}.")
+        frames_have = counted(unsure.sum(), "frame has", "frames have")
+        notes.append(f"{frames_have} a likelihood under {options.likelihood:g}.")
     numbered = ~np.isnan(read["coords"])
     return Positions(
         values[numbered], tuple(names), read["coords"][numbered], "samples", unit="px", notes=notes

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sensillum._utils.errors import InputError
+from sensillum._utils.errors import InputError, counted
 from sensillum.io import objects
 from sensillum.io.events import NEEDS_EVENTS
 from sensillum.io.forms import Found
@@ -59,7 +59,8 @@ def read_events(path: Path, options: Options) -> pd.DataFrame:
 def propose(path: Path) -> Proposal:
     block = _block(path)
     trains = sum(len(segment.spiketrains) for segment in block.segments)
-    proposal = Proposal("clock", f"It has {trains} trains in {len(block.segments)} segment(s).")
+    segments = counted(len(block.segments), "segment")
+    proposal = Proposal("clock", f"It has {counted(trains, 'train')} in {segments}.")
     if (own := objects.own_events(block)) is not None:
         proposal.has_events = True
         labels = ", ".join(sorted(set(own["stimulus"]))[:12])

@@ -11,7 +11,7 @@ from typing import Any
 import netCDF4
 
 from sensillum._utils.arguments import checked_names
-from sensillum._utils.errors import InputError
+from sensillum._utils.errors import InputError, agreeing, counted
 from sensillum._utils.files import whole
 from sensillum._utils.threads import tracked
 from sensillum.nek5000.names import candidates
@@ -193,8 +193,8 @@ def export_chunk(source: Source, chunk: Chunk, target: Path, dataset: str, progr
 def _notes_on_keeping(source: Source, kept: Export) -> list[str]:
     gone, new = kept.stamps.keys() - source.stamps.keys(), source.stamps.keys() - kept.stamps.keys()
     notes = [
-        f"{len(gone)} of {len(kept.stamps)} source file(s) are gone, so the finished export was "
-        "kept and used."
+        f"{len(gone)} of {counted(len(kept.stamps), 'source file')} "
+        f"{agreeing(len(gone), 'is', 'are')} gone, so the finished export was kept and used."
     ]
     keys = {**source.options, **kept.options}
     if changed := [key for key in keys if kept.options.get(key) != source.options.get(key)]:
@@ -202,8 +202,8 @@ def _notes_on_keeping(source: Source, kept: Export) -> list[str]:
         notes.append(f"Your changed settings were NOT applied. The export was made with {made}.")
     if new:
         notes.append(
-            f"It lacks {len(new)} newer file(s). To export those, list the plume under another "
-            "name."
+            f"It lacks {counted(len(new), 'newer file')}. To export "
+            f"{agreeing(len(new), 'that', 'those')}, list the plume under another name."
         )
     with netCDF4.Dataset(kept.path) as file:
         return notes + str(file.notes).splitlines()

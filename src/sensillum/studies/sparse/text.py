@@ -2,6 +2,7 @@
 
 import xarray as xr
 
+from sensillum._utils.errors import counted
 from sensillum.sparse.contrasts import at_reference, by_level, overall_gain_ratio
 from sensillum.sparse.options import LASSO
 
@@ -15,12 +16,12 @@ def description(study: xr.Dataset) -> str:
     used, reference = study.attrs, at_reference(study)
     sizes = reference["span"].notnull().any("repeat").sum().item()
     origin = (
-        f"{used['kind'].capitalize()} dictionaries in {_counted(sizes, 'size')}"
+        f"{used['kind'].capitalize()} dictionaries in {counted(sizes, 'size')}"
         if used["kind"]
         else f"Your dictionary of {study['dimensions'].item()} × {study['neurons'].item()}"
     )
     text = (
-        f"{origin}; {_counted(used['inputs'], 'input')} with {used['trials']:,} trials each, and "
+        f"{origin}; {counted(used['inputs'], 'input')} with {used['trials']:,} trials each, and "
         f"noise of {reference['noise'].item():g} times the input's length."
     )
     if study["noise"].size > 1:
@@ -50,7 +51,7 @@ def result(study: xr.Dataset) -> str:
 def methods(study: xr.Dataset) -> str:
     used = study.attrs
     text = (
-        f"Following {POSTER}, we encoded {_counted(used['inputs'], 'input')} of unit length, each "
+        f"Following {POSTER}, we encoded {counted(used['inputs'], 'input')} of unit length, each "
         f"on {used['trials']:,} trials with independent Gaussian noise of standard deviation "
         f"{_levels(study['noise'])} in every component. The sparse code had the least sum of "
         f"absolute coefficients{', none negative,' if used['nonnegative'] else ''} that "
@@ -67,7 +68,7 @@ def methods(study: xr.Dataset) -> str:
         "A neuron's gain was its standard deviation over trials divided by the noise's, for "
         "neurons active with one sign in every trial. The overall gain was the root of all "
         "neurons' summed variance per active neuron, divided by the noise. Intervals are "
-        f"Student's, over {_counted(study.sizes['repeat'], 'repeat')} with separate inputs"
+        f"Student's, over {counted(study.sizes['repeat'], 'repeat')} with separate inputs"
         f"{' and dictionaries' if used['kind'] else ''}."
     )
 
@@ -112,7 +113,3 @@ def _shares(values: xr.DataArray, axis: str) -> str:
 def _levels(values: xr.DataArray) -> str:
     *others, last = (f"{value:g}" for value in values.values.ravel())
     return f"{', '.join(others)} or {last}" if others else last
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
