@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from sensillum._utils.arguments import checked_names, checked_number, checked_positive
+from sensillum._utils.arguments import checked_names, checked_positive
 from sensillum._utils.arrays import Booleans, Floats
 from sensillum._utils.errors import InputError, counted, listing
 from sensillum._utils.labels import described
+from sensillum.decoding.clocks import sample_times
 from sensillum.decoding.linear import binning
 from sensillum.decoding.linear.trials import (
     Samples,
@@ -28,7 +29,7 @@ from sensillum.io.signals import read_samples
 from sensillum.spikes.intervals import interval_around, merged
 from sensillum.spikes.quantities import checked_interval
 from sensillum.spikes.reading import read_clock
-from sensillum.spikes.sampling import SpikeTimeUnit, per_second
+from sensillum.spikes.sampling import SpikeTimeUnit
 
 SPIKE_OPTIONS = ("variable", "axes", "start", "sample_rate", "quality", "where")
 ROLES = ("time", "unit", "trial", "signal_time")
@@ -125,7 +126,15 @@ def read_signal(
     found = read_samples(
         source, PositionOptions(wanted, series, headers.get("signal_time"), named["time"]), asked
     )
-    time, notes = _seconds(found, given, signal_time_unit, frame_rate, signal_start)
+    time, notes = sample_times(
+        found,
+        "signal",
+        stated_unit=signal_time_unit,
+        spike_unit=given.time_unit,
+        frame_rate=frame_rate,
+        start=signal_start,
+        sample_rate=given.sample_rate,
+    )
     samples = Samples(
         time, found.values, trial_labels(source, of_signal, {})[0] if of_signal else None
     )
@@ -162,36 +171,6 @@ def _within(times: Floats, pairs: Floats) -> Booleans:
 
 def _formats(source: Any) -> set[str]:
     return set(formats_by_name(Path(source))) if isinstance(source, str | Path) else set()
-
-
-def _seconds(
-    found: Positions,
-    given: Options,
-    stated: SpikeTimeUnit | None,
-    rate: float | None,
-    start: float | None,
-) -> tuple[Floats, list[str]]:
-    """Put the signal's times on the spikes' clock."""
-    if stated not in (None, *get_args(SpikeTimeUnit)):
-        raise InputError(f"signal_time_unit is one of {listing(get_args(SpikeTimeUnit))}.")
-    notes, untimed = [], found.time_unit == "samples"
-    if untimed and rate is None:
-        raise InputError(
-            "The signal has no times. Set frame_rate, or name them with columns: "
-            "{signal_time: YOUR_HEADER}."
-        )
-    if rate is not None and not untimed:
-        raise InputError("The signal has times of its own. Leave frame_rate out.")
-    if found.time_unit and stated not in (None, found.time_unit):
-        notes.append(f"The signal's file says {found.time_unit}, which overrules signal_time_unit.")
-    if start is None and (untimed or found.from_first_sample):
-        notes.append("The signal was taken to start at 0 s on the spikes' clock; see signal_start.")
-    scale = (
-        per_second(found.time_unit or stated or given.time_unit, given.sample_rate)
-        if rate is None
-        else checked_positive(rate, "frame_rate")
-    )
-    return found.time / scale + checked_number(start or 0, "signal_start"), notes
 
 
 def _in_order(samples: Samples, invalid: Floats) -> tuple[Samples, float, list[str]]:

@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from sensillum._utils.arguments import checked_names, checked_number, checked_positive
-from sensillum._utils.arrays import Floats
+from sensillum._utils.arguments import checked_names, checked_number
 from sensillum._utils.errors import InputError, listing
+from sensillum.decoding.clocks import sample_times
 from sensillum.decoding.options import LIKELIHOOD, AngleUnit, LengthUnit
 from sensillum.decoding.position.checks import LONGEST_STEP
 from sensillum.decoding.position.observation import checked_stretches, covered
 from sensillum.decoding.position.track import Track
 from sensillum.io.forms import Traces, Units
-from sensillum.io.positions import LENGTHS, PositionOptions, Positions, read_positions
+from sensillum.io.positions import LENGTHS, PositionOptions, read_positions
 from sensillum.io.registry import formats_by_name
 from sensillum.spikes.intervals import ALWAYS, complement, merged, without
 from sensillum.spikes.quantities import checked_interval
 from sensillum.spikes.reading import read_clock
-from sensillum.spikes.sampling import PER_SECOND, SpikeTimeUnit, TimeUnit
+from sensillum.spikes.sampling import SpikeTimeUnit, TimeUnit
 from sensillum.spikes.selection import Choice, chosen
 
 SPIKE_OPTIONS = ("variable", "axes", "bin", "start", "sample_rate", "quality", "where")
@@ -113,7 +113,15 @@ def read_track(
         spikes, columns=named, time_unit=None if in_seconds else time_unit, **options
     )
     cells = _as_spikes(activity) if isinstance(activity, Traces) else activity
-    time, notes = _seconds(found, time_unit, position_time_unit, frame_rate, position_start)
+    time, notes = sample_times(
+        found,
+        "position",
+        stated_unit=position_time_unit,
+        spike_unit=time_unit,
+        frame_rate=frame_rate,
+        start=position_start,
+        longest_step=LONGEST_STEP,
+    )
 
     kept = np.flatnonzero(chosen(cells.labels, units, "units"))
     during = covered(time, ALWAYS if span is None else np.array([checked_interval(span, "span")]))
@@ -156,47 +164,6 @@ def _checked_headers(columns: Mapping[str, str] | None) -> dict[str, str]:
     if not isinstance(columns or {}, Mapping) or set(columns or {}) - set(keys):
         raise InputError(f"columns maps any of {listing(keys)} to a header.")
     return {key: str(header) for key, header in (columns or {}).items()}
-
-
-def _seconds(
-    found: Positions,
-    inherited: str | None,
-    stated: str | None,
-    frame_rate: float | None,
-    start: float | None,
-) -> tuple[Floats, list[str]]:
-    """Put the positions' times on the spikes' clock."""
-    if stated not in (None, *PER_SECOND):
-        raise InputError(f"position_time_unit is one of {listing(PER_SECOND)}.")
-    notes, unit = [], found.time_unit
-    if unit == "samples":
-        if frame_rate is None:
-            raise InputError(
-                "The positions have no times. Set frame_rate, or name their times with columns: "
-                "{position_time: YOUR_HEADER}."
-            )
-        per_second = checked_positive(frame_rate, "frame_rate")
-    elif frame_rate is not None:
-        raise InputError("The positions have times of their own. Leave frame_rate out.")
-    else:
-        setting = stated or inherited
-        steps = np.diff(found.time[np.isfinite(found.time)])
-        if (
-            unit == "s"
-            and setting in ("ms", "us")
-            and len(steps)
-            and np.median(steps) > LONGEST_STEP
-        ):
-            notes.append(f"The positions' times cannot be seconds, and were read as {setting}.")
-            unit = None
-        elif unit and stated not in (None, unit):
-            notes.append(f"The positions' file says {unit}, which overrules position_time_unit.")
-        if (unit or setting or "s") not in tuple(PER_SECOND):
-            raise InputError(f"The positions cannot be in {setting}. Set position_time_unit.")
-        per_second = PER_SECOND[unit or setting or "s"]
-    if start is None and (unit == "samples" or found.from_first_sample):
-        notes.append("Tracking was taken to start at 0 s on the spikes' clock; see position_start.")
-    return found.time / per_second + checked_number(start or 0, "position_start"), notes
 
 
 def _as_spikes(binned: Traces) -> Units:
