@@ -83,6 +83,39 @@ def test_a_family_that_predicts_nothing_wins_or_loses_no_contest(chi):
     assert {found[name] for name in CLAIMS if not name.startswith("Pairs")} == {"untestable"}
 
 
+def test_an_untestable_claim_names_the_family_its_place_and_its_chi():
+    claims = judged(planted((0.4, 1.02, 0.3, 0.35, 0.3), AS_STATED[1], scatter=0))
+    reason = "nothing is predicted by the best timing feature (χ = 1.020, and the limit is 0.95)"
+    assert claims["Low down"].measured == f"At height 0, {reason}."
+    assert claims["Near the"].measured == f"Near the source at height 1, {reason}."
+    assert claims["The ranking"].measured.count(reason) == 2
+
+
+def test_a_claim_that_is_tested_in_some_places_says_why_not_in_the_others():
+    claim = judged(planted((0.4, 0.7, 0.2, 0.97, 0.2), AS_STATED[1], scatter=1e-5))["The best pair"]
+    assert claim.verdict == "partly"
+    assert claim.remark.count("the best unmixed pair (χ = 0.970") == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "result"),
+    [
+        (None, "peaks at 2. No source was given"),
+        ((0, 0), "peaks at 2. The cone holds 12 of the 72 points with data, up to 4 from"),
+    ],
+)
+def test_a_plume_that_is_not_learnt_from_has_a_result_and_methods(source, result):
+    values = np.zeros((8, 1, 6, 12))
+    values[..., :4, 1:4] = 2
+    plume = as_plume(values)
+    field = survey(Record(plume), Orientation(), source).assign_attrs(FIELD.attrs)
+    found = findings(field, None, [])
+    assert result in found.result
+    assert found.methods.startswith("We analysed a simulated plume of 8 frames on 1 plane")
+    assert ("Physical Review X" in found.methods) == bool(source)
+    assert "predicted" not in found.methods
+
+
 def test_equally_good_families_give_no_effect():
     found = verdicts(planted((0.5,) * 5, (0.5,) * 5))
     assert {found[name] for name in CLAIMS if name not in EQUALITIES} == {"inconclusive"}
@@ -105,6 +138,7 @@ def test_near_and_far_are_judged_on_the_sources_plane_alone():
     for name in ("best_chi", "best_chi_by_block"):
         skill[name].loc[{"z": 1}] = np.nan
     assert {verdicts(skill)[name] for name in ("Near the", "Far from")} == {"untestable"}
+    assert "too little odour" in judged(skill)["Far from"].measured
 
 
 @pytest.mark.parametrize(("timing", "verdict"), [(0.7, "holds"), (0.8, "fails"), (0.45, "fails")])
@@ -117,6 +151,7 @@ def test_a_record_too_short_to_show_equality_says_so():
     claim = judged(planted(*AS_STATED, scatter=0.1, persistence=3))["High up"]
     assert claim.verdict == "inconclusive"
     assert "too short" in claim.measured
+    assert "too short" in claim.remark
 
 
 def test_slow_changes_weaken_the_same_evidence():

@@ -149,3 +149,4 @@ def test_divided_question_equals_python_and_an_unasked_one_stops_nothing(lobe, t
     xr.testing.assert_equal(stored, expected)
     assert all({"units", "long_name"} <= set(one.attrs) for one in stored.variables.values())
     assert "allow_blocks" in text.findings(refused).notes[0]
+    assert text.findings(refused).methods

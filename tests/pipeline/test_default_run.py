@@ -1,10 +1,12 @@
 """The test preset on the built-in data, with every study."""
 
 import csv
+import re
 
 import pytest
 import xarray as xr
 
+from sensillum.pipeline.findings import Findings
 from sensillum.studies.registry import FIGURES, STUDIES
 from tests.running import planned, run
 
@@ -47,6 +49,24 @@ def test_every_study_has_claims(results):
     assert {claim["study"] for claim in claims} == set(STUDIES) - {"classification"}
     assert all(claim["measured"] and claim["criterion"] for claim in claims)
     assert next(c for c in claims if "plateaus" in c["claim"])["evidence"] == "by construction"
+
+
+def test_every_data_set_has_a_result_and_methods_with_full_references(results):
+    every = [Findings.from_json(path.read_bytes()) for path in results.glob("*/*/findings.json")]
+    assert {found.study for found in every} == set(STUDIES)
+    assert "nek5000_example" in {found.dataset for found in every}
+    for found in every:
+        paragraph, _, references = found.methods.partition("References:")
+        assert found.result, found.dataset
+        assert references, found.dataset
+        cited = set(re.findall(r"([^(;]+, \d{4})\)", paragraph))
+        years = sorted(
+            brief[-4:] for brief in {one.removeprefix("after ").strip() for one in cited}
+        )
+        assert years == sorted(re.findall(r"\((\d{4})\)", references)), found.dataset
+        conditions = [one.name for claim in found.claims for one in claim.conditions]
+        prose = " ".join([found.description, found.result, found.paragraph, paragraph, *conditions])
+        assert not re.search(r"\bnan\b|[a-z]_[a-z]", prose.replace("simulated_lobe", "")), prose
 
 
 def test_every_netcdf_file_describes_itself(results):

@@ -104,6 +104,12 @@ def test_it_prints_with_legible_verdicts_and_the_methods(page):
     expect(page.locator(".claims .partly")).to_have_css("color", "rgb(0, 0, 0)")
 
 
+def test_without_claims_there_is_no_section_for_them():
+    about = {"preset": "test", "notices": [], "options": [], "changed": "", "own_studies": []}
+    found = Findings("classification", "q", "recorded", "", [], [])
+    assert ">Claims<" not in render(STUDIES, [found], [], about)
+
+
 def test_files_are_linked_only_if_they_are_there(page, results, tmp_path):
     page.get_by_role("link", name="PNG").click()
     assert page.evaluate("document.querySelector('img').naturalWidth") == 1500

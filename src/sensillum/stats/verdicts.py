@@ -31,6 +31,15 @@ class Claim:
     conditions: tuple[Condition, ...] = ()
     figure: str = ""
     panel: str = ""
+    remark: str = ""
+
+    def remarking(self, remark: str) -> Self:
+        """Add what the conditions alone do not say, to `measured` too."""
+        return replace(
+            self,
+            measured=f"{self.measured}; {remark}",
+            remark="; ".join(filter(None, [self.remark, remark])),
+        )
 
     def shown_in(self, figure: str, panel: str = "") -> Self:
         return replace(self, figure=figure, panel=panel)

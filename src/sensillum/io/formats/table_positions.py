@@ -23,8 +23,9 @@ def read_positions(source: Table, options: PositionOptions) -> Positions:
     names = tuple(options.coordinates)
     headers = read_headers(source, [*names, *filter(None, [options.time, options.spike_time])])
     if not names:
+        offered = position_choices(source).coordinates or headers
         raise InputError(
-            f"{table_name(source)}: set coordinates to one or two of {listing(headers, 16)}."
+            f"{table_name(source)}: set coordinates to one or two of {listing(offered, 16)}."
         )
     shared = header_key(options.spike_time or "") in set(map(header_key, headers)) - {""}
     time = options.time or (options.spike_time if shared else _time_header(headers))

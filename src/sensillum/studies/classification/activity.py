@@ -147,8 +147,9 @@ def design_cautions(
         return []
     if not asked["allow_blocks"]:
         raise InputError(
-            "The recording is blocked, so slow drift would decode as well as a response. Ask a "
-            "question with allow_blocks to go on regardless."
+            "Each stimulus's trials came together (blocked: true), so slow drift would decode as "
+            "well as a response. To go on regardless, set allow_blocks: true in a question about "
+            "this recording."
         )
     return [BLOCKED]
 

@@ -5,11 +5,12 @@ from typing import Any
 import xarray as xr
 
 from sensillum.classification import options
+from sensillum.studies.references import with_references
 
 CLASSIFIERS = {
     "lda": (
         "linear discriminant analysis with equal priors, its covariance shrunk by the amount that "
-        "Ledoit and Wolf (J Multivar Anal 88:365, 2004) give for the total covariance"
+        "is best for the total covariance (Ledoit and Wolf, 2004)"
     ),
     "poisson": "a naive Bayes classifier of Poisson counts, with equal priors",
     "nearest_mean": "the nearest class mean",
@@ -35,11 +36,12 @@ def methods(
         _features(accuracy),
         *_sampling(about),
         _folds(about),
+        *_generalisation(accuracy),
         *_inference(accuracy),
         f"For the response as one bin, we classified {curve.attrs['subsets']} random subsets of "
         "neurons of each size, ranked neurons by their term in the linear discriminant's held-out "
-        "log-odds, and estimated cross-validated Mahalanobis distances "
-        "(Walther et al., NeuroImage 137:188, 2016).",
+        "log-odds, and estimated cross-validated Mahalanobis (crossnobis) distances "
+        "(Walther et al., 2016).",
     ]
     if "shuffled" in noise:
         sentences.append(
@@ -48,11 +50,11 @@ def methods(
         )
     if decoders is not None:
         sentences.append(
-            "The decoders of population spike trains (Marsat, Daly and Drew, Front Neurosci, 2023) "
+            "The decoders of population spike trains (Marsat, Daly and Drew, 2023) "
             "were scored on held-out halves of the trials, with the same matching and kind of test."
         )
     sentences.append(f"We used sensillum {about['sensillum_version']}, with seed {about['seed']}.")
-    return " ".join(sentences)
+    return with_references(" ".join(sentences), about["evidence"])
 
 
 def _features(accuracy: xr.Dataset) -> str:
@@ -104,6 +106,20 @@ def _folds(about: dict[Any, Any]) -> str:
     )
 
 
+def _generalisation(accuracy: xr.Dataset) -> list[str]:
+    sentences = []
+    if "generalisation" in accuracy:
+        sentences.append(
+            "Each bin's classifier was also tested in every other bin (King and Dehaene, 2014)."
+        )
+    if "transfer" in accuracy:
+        sentences.append(
+            f"Classifiers were also trained on each {accuracy.attrs['across']} alone, and tested "
+            "on each."
+        )
+    return sentences
+
+
 def _inference(accuracy: xr.Dataset) -> list[str]:
     about = accuracy.attrs
     count, sentences = about["permutations"], []
@@ -115,8 +131,8 @@ def _inference(accuracy: xr.Dataset) -> list[str]:
         )
     else:
         sentences.append(
-            "Intervals of accuracy are Wilson's, with the variance raised for the overlap of "
-            "training sets. They describe these neurons, and not other animals."
+            "Intervals of accuracy are score intervals (Wilson, 1927), with the variance raised "
+            "for the overlap of training sets. They describe these neurons, and not other animals."
         )
     if not count:
         return [*sentences, "No test was made."]
@@ -135,7 +151,7 @@ def _inference(accuracy: xr.Dataset) -> list[str]:
     matrices = [name for name in ("generalisation", "transfer") if name in accuracy]
     sentences.append(
         "P-values of accuracy are one-sided, and corrected by the maximum statistic (Nichols and "
-        f"Holmes, Hum Brain Mapp 15:1, 2002) over time"
+        "Holmes, 2002) over time"
         f"{' or over all entries of a matrix' if matrices else ''}. The "
         f"latency is the centre of the first bin with p ≤ {options.ALPHA}; a bin reaches "
         f"{about['bin'] / 2:g} s ahead of its centre."

@@ -4,6 +4,7 @@ from functools import partial
 
 from sensillum.pipeline.study import Datasets, Figure, Study
 from sensillum.studies.classification.settings import Asked, Settings
+from sensillum.studies.references import in_full
 
 figure = partial(Figure, "classification")
 
@@ -25,13 +26,18 @@ def datasets(settings: Settings) -> Datasets:
 STUDY = Study(
     name="classification",
     title="What a population tells about a trial",
-    citation="King and Dehaene, Trends in Cognitive Sciences, 2014, doi:10.1016/j.tics.2014.01.002",
+    citation=in_full("King and Dehaene, 2014"),
     settings=Settings,
     datasets=datasets,
     data_keys=["recordings", "questions"],
-    terms="Balanced accuracy is the share of held-out trials that were classified rightly, "
-    "averaged over the classes. A pseudo-population joins neurons of different sessions, by "
-    "pairing trials of the same class. A corrected p-value allows for all the bins tested.",
+    terms=(
+        "Accuracy is balanced: the share of held-out trials that were classified rightly, "
+        "averaged over the classes. A pseudo-population joins neurons of different sessions, by "
+        "pairing trials of the same class. A corrected p-value allows for all the bins tested. "
+        "The crossnobis distance between two classes is in units of the noise, and 0 on average "
+        "if they do not differ. Noise correlations are the fluctuations that neurons share from "
+        "trial to trial."
+    ),
     figures=[
         figure("accuracy", "When the classes can be told apart", ["accuracy"]),
         figure("generalisation", "How generally", ["accuracy"], needs="generalises"),

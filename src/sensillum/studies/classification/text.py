@@ -3,7 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from sensillum._utils.errors import listing
+from sensillum._utils.errors import counted, listing
 from sensillum.classification.options import ALPHA
 from sensillum.discrimination.decoders import DECODERS
 from sensillum.pipeline.findings import Findings, safe_table
@@ -11,6 +11,7 @@ from sensillum.studies.classification.methods import methods
 
 MOST_PAIRS = 6
 NOT_DECODED = "The stimulus was not decoded."
+NO_METHODS = "No classifier was trained on this recording, for the reason given with its result."
 
 
 def findings(accuracy: xr.Dataset, **others: xr.Dataset) -> Findings:
@@ -22,6 +23,7 @@ def findings(accuracy: xr.Dataset, **others: xr.Dataset) -> Findings:
             f"The recording {about['recording']}.",
             [about["refusal"]],
             [],
+            methods=NO_METHODS,
             result=NOT_DECODED,
         )
     description = (
@@ -95,7 +97,8 @@ def _groups(result: xr.Dataset) -> list[tuple[str, xr.Dataset]]:
 def _each(result: xr.Dataset, phrases: list[str]) -> str:
     """Join one phrase for each group, naming the groups."""
     names = result.attrs["groups"].splitlines() or [""]
-    return "; ".join(f"{a} for {b}" if b else a for a, b in zip(phrases, names, strict=True))
+    *others, last = (f"{a} for {b}" if b else a for a, b in zip(phrases, names, strict=True))
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _capital(text: str) -> str:
@@ -124,8 +127,9 @@ def _when(group: xr.Dataset) -> str:
     several, passed = group.sizes["time"] > 1, int((group["p"] <= ALPHA).sum())
     average = " in a session, on average" if "replicate" in group.attrs else ""
     text = (
-        f"with {float(group['neurons']):.0f} neurons and {float(group['trials']):.0f} trials"
-        f"{average}, accuracy {'peaked at' if several else 'was'} {_percent(best['accuracy'])} "
+        f"with {counted(round(float(group['neurons'])), 'neuron')} and "
+        f"{float(group['trials']):.0f} trials{average}, accuracy "
+        f"{'peaked at' if several else 'was'} {_percent(best['accuracy'])} "
         f"({_interval(best, 'accuracy')}; {_p(best['p'])}) in the bin centred at "
         f"{_time(best['time'])}."
     )
@@ -139,7 +143,7 @@ def _when(group: xr.Dataset) -> str:
     if group["p"][0] <= ALPHA:
         return f"{text}, from the very first, so information may have begun before the window."
     return (
-        f"{text}, first in that centred at {_time(group['latency'])}; information began between "
+        f"{text}, first in the one centred at {_time(group['latency'])}; information began between "
         f"{_time(group['latency_low'])} and {_time(group['latency_high'])} (95% CI)."
     )
 
@@ -189,13 +193,13 @@ def _differences(accuracy: xr.Dataset) -> list[str]:
         own = accuracy.sel(pair=pair)
         at, passed = own.sel(time=own["peak_time"]), int((own["difference_p"] <= ALPHA).sum())
         sentences.append(
-            f"At equal numbers, the difference {pair} at {_time(at['time'])} was "
+            f"With neurons and trials matched, the difference {pair} at {_time(at['time'])} was "
             f"{100 * float(at['difference']):z.1f} points ({_interval(at, 'difference')}; "
             f"{_p(at['difference_p'], 'corrected p')})"
             + (f", and significant in {passed} of {own.sizes['time']} bins." if passed else ".")
         )
     if (rest := accuracy.sizes["pair"] - MOST_PAIRS) > 0:
-        sentences.append(f"The {rest} other pairs are in accuracy.nc.")
+        sentences.append(f"{counted(rest, 'more pair is', 'more pairs are')} in accuracy.nc.")
     if accuracy.attrs["permutations"] and least > ALPHA:
         sentences.append(f"No difference could pass, since p cannot fall below {least:.3g}.")
     return sentences
@@ -204,12 +208,12 @@ def _differences(accuracy: xr.Dataset) -> list[str]:
 def _curve(curve: xr.Dataset) -> str:
     centre, half = curve["time"].item(), curve.attrs["bin"] / 2
     phrases = [
-        f"{_percent(group['accuracy'][0].item())} and {_percent(group['accuracy'][-1].item())}"
+        f"from {_percent(group['accuracy'][0].item())} to {_percent(group['accuracy'][-1].item())}"
         for _, group in _groups(curve)
     ]
     return (
-        f"With one bin from {_time(round(centre - half, 9))} to {_time(centre + half)}, accuracy "
-        f"with one neuron and with {int(curve['population_size'][-1])} was {_each(curve, phrases)}."
+        f"With {_time(round(centre - half, 9))} to {_time(centre + half)} as one bin, going from "
+        f"one neuron to {int(curve['population_size'][-1])} took accuracy {_each(curve, phrases)}."
     )
 
 
@@ -257,12 +261,14 @@ def _decoders(decoders: xr.Dataset) -> list[str]:
         own = decoders.sel(decoder=name)
         errors = [_percent(group["error"][-1]) for _, group in _groups(own)]
         needed = [
-            f"{number:.1f}" if np.isfinite(number) else f"more than {most}"
+            f"{number:.1f} neurons"
+            if np.isfinite(number)
+            else f"more than {counted(most, 'neuron')}"
             for number in np.atleast_1d(own["neurons_needed"])
         ]
         sentences.append(
-            f"With {most} neurons, the error of {_decoder(name)} was {_each(own, errors)}. The "
-            f"neurons that it needed for an error of 5% were {_each(own, needed)}."
+            f"With {counted(most, 'neuron')}, the error of {_decoder(name)} was "
+            f"{_each(own, errors)}. An error of 5% needed {_each(own, needed)}."
         )
         for pair in own["pair"].values[:MOST_PAIRS] if "pair" in own.dims else ():
             at = own.sel(pair=pair)

@@ -14,6 +14,7 @@ from sensillum.stats.verdicts import (
     by_construction,
     judge_repeats,
 )
+from sensillum.studies.references import with_references
 
 # One standard serves both ways: within it a code matches the exact posterior, and beyond it not.
 MATCH_NATS = 0.1
@@ -21,17 +22,26 @@ FLAT_INDEX = 0.05
 SIMILAR_COSINE = 0.9
 EXACT = 1e-6
 RECODERS = ("tracking", "whitening")
+NAMES = {
+    "ou": "OU prior",
+    "smooth": "smooth prior",
+    "sliding_window": "sliding window",
+    "wrong_prior": "decoding with the other prior",
+}
 
 
 def _each(values: xr.DataArray, dimension: str, suffix: str = "") -> dict[str, xr.DataArray]:
-    return {f"{name}{suffix}": values.sel({dimension: name}) for name in values[dimension].values}
+    return {
+        f"{NAMES.get(name, name)}{suffix}": values.sel({dimension: name})
+        for name in values[dimension].values
+    }
 
 
 def _both(values: xr.DataArray, dimension: str) -> Mapping[str, xr.DataArray]:
     return {
         name: part
         for prior in values["prior"].values
-        for name, part in _each(values.sel(prior=prior), dimension, f", {prior} prior").items()
+        for name, part in _each(values.sel(prior=prior), dimension, f", {NAMES[prior]}").items()
     }
 
 
@@ -53,7 +63,7 @@ def _some_recoding(statement: str, needs: Mapping[str, tuple[xr.DataArray, float
             interval = Interval.over(values.sel(code=code)).among(max(len(RECODERS), len(needs)))
             status = interval.status(-math.inf, limit)
             statuses[code].add(status)
-            conditions.append(Condition(f"{code}, {name}", str(interval), status))
+            conditions.append(Condition(f"{code} recoder, {name}", str(interval), status))
     verdict: Verdict = "inconclusive"
     if {"met"} in statuses.values():
         verdict = "holds"
@@ -122,19 +132,19 @@ def _kernel_claims(study: xr.Dataset) -> list[Claim]:
     reshaping = _claim(
         "Under the smooth prior the kernel changes shape between spikes.",
         "1 − cosine between weights 30 ms apart",
-        {"smooth": smooth["shape_change"]},
+        {NAMES["smooth"]: smooth["shape_change"]},
         above=EXACT,
     )
     compact = _claim(
         "The OU prior gives a recursive, compact decoder.",
         summarising,
-        {"ou": rough["kl_of_summary"]},
+        {NAMES["ou"]: rough["kl_of_summary"]},
         below=EXACT,
     )
     non_local = _claim(
         "Under the smooth prior, decoding is non-local in time.",
         summarising,
-        {"smooth": smooth["kl_of_summary"]},
+        {NAMES["smooth"]: smooth["kl_of_summary"]},
         above=MATCH_NATS,
     )
     return [
@@ -151,7 +161,8 @@ def _recoding_claims(smooth: xr.Dataset) -> list[Claim]:
     added = smooth["combined_score"].sel(measure="kl").rename(combination="code")
     shape = _claim(
         "The best independent reading of spikes has a similar shape under very different priors.",
-        "The cosine between its parabolas in s, under the smooth prior and a matched OU prior,",
+        "The cosine between its parabolas over the stimulus, under the smooth prior and a matched "
+        "OU prior,",
         {"shape": smooth["shape_similarity"]},
         above=SIMILAR_COSINE,
     )
@@ -159,7 +170,7 @@ def _recoding_claims(smooth: xr.Dataset) -> list[Claim]:
         _claim(
             "Neglecting the smooth code's structure is a bad approximation.",
             "The KL, in nats, of the best independent decoder",
-            {"smooth": kl.sel(code="independent")},
+            {NAMES["smooth"]: kl.sel(code="independent")},
             above=MATCH_NATS,
         ).shown_in("gp_independent", "F"),
         by_construction(shape).shown_in("gp_independent", "D"),
@@ -208,10 +219,11 @@ def model_findings(study: xr.Dataset) -> Findings:
     result = (
         "For a smooth stimulus, reading each spike alone loses "
         f"{kl.sel(decoder='independent').item():.2g} nat against the exact posterior. After "
-        f"recoding, it loses {kl.sel(decoder=list(RECODERS)).min().item():.2g} nat."
+        "the better of our two recoders, it loses "
+        f"{kl.sel(decoder=list(RECODERS)).min().item():.2g} nat."
     )
-    methods = (
-        f"Following Huys et al. (Neural Computation 19:404, 2007), 81 Poisson neurons with "
+    methods = with_references(
+        "In a simulation of a published model (Huys et al., 2007), 81 Poisson neurons with "
         f"Gaussian tuning of width {used['tuning_width']:g} and a summed rate of {used['rate']:g} "
         f"Hz encoded a Gaussian-process stimulus of variance {used['variance']:g} and timescale "
         f"{used['timescale']:g} s, with an Ornstein–Uhlenbeck or a quadratic exponential "

@@ -7,6 +7,7 @@ from sensillum.decoding.options import SIGNAL_DECODERS
 from sensillum.pipeline.findings import Findings
 from sensillum.stats.intervals import Interval
 from sensillum.stats.verdicts import judge
+from sensillum.studies.references import with_references
 
 ACTIVITY = {"spikes": "spike counts", "counts": "spike counts", "continuous": "mean activity"}
 
@@ -75,11 +76,11 @@ def _methods(signal: xr.Dataset, scores: xr.Dataset) -> str:
         else "",
         "Decoders were fitted on the first 50% of the time and tuned on the next 20%, then "
         "refitted on both and scored on the last 30%.",
-        "The linear filter was a ridge regression on lagged activity (after Bialek et al., Science "
-        "252:1854, 1991), with its lags and penalty tuned.",
+        "The linear filter was a ridge regression on lagged activity (after Bialek et al., 1991), "
+        "with its lags and penalty tuned.",
         "Two Kalman filters modelled activity as linear in the signal at several leads and lags, "
         "with correlated Gaussian noise, under an Ornstein–Uhlenbeck or a Matérn prior (after Huys "
-        "et al., Neural Computation 19:404, 2007)."
+        "et al., 2007)."
         if "gp_ou" in scores["decoder"]
         else "",
         "A cascade passed the best linear estimate through a piecewise-linear function.",
@@ -87,4 +88,4 @@ def _methods(signal: xr.Dataset, scores: xr.Dataset) -> str:
         "Intervals were scaled to hold 95% of the validation time. R² is one minus the squared "
         "error over the variance, averaged over the signal's dimensions.",
     ]
-    return " ".join(filter(None, sentences))
+    return with_references(" ".join(filter(None, sentences)), signal.attrs["evidence"])

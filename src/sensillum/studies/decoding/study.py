@@ -4,6 +4,7 @@ from functools import partial
 
 from sensillum.pipeline.study import Datasets, Figure, Study
 from sensillum.studies.decoding.settings import Settings
+from sensillum.studies.references import in_full
 
 BUILT_IN = {"poster_model": ["model"], "rat_movement": ["movement"], "simulated_track": ["cells"]}
 
@@ -19,10 +20,15 @@ def datasets(settings: Settings) -> Datasets:
 STUDY = Study(
     name="decoding",
     title="Decoding a moving stimulus",
-    citation="Huys, Zemel, Natarajan and Dayan, Neural Computation 19:404, 2007, and its poster",
-    terms="A prior says how the stimulus tends to move: roughly (Ornstein-Uhlenbeck, OU) or "
-    "smoothly. The posterior is what the spikes and the prior together say of it. KL, in "
-    "nats, is how far a decoder's answer lies from the exact posterior.",
+    citation=f"{in_full('Huys et al., 2007')}, and its poster",
+    terms=(
+        "A prior says how the stimulus tends to move: roughly (Ornstein-Uhlenbeck, OU, or a "
+        "random walk), smoothly (quadratic exponential) or in between (Matérn). The posterior is "
+        "what the spikes and the prior together say of it, and the kernel is the weight that it "
+        "gives each spike. KL, the Kullback-Leibler divergence in nats, is how far a decoder's "
+        "answer lies from the exact posterior. A recoder turns the spikes into others, which can "
+        "be read one by one."
+    ),
     settings=Settings,
     datasets=datasets,
     data_keys=["tracks", "signals"],

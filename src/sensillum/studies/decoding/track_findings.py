@@ -7,17 +7,18 @@ from sensillum._utils.errors import counted
 from sensillum.pipeline.findings import Findings
 from sensillum.stats.intervals import Interval
 from sensillum.stats.verdicts import Claim, judge
+from sensillum.studies.references import with_references
 
 # The OU and smooth covariances miss each other by a quarter of their fall, and must not pass.
 GOOD_FIT = 0.1
 RAT_CREDIT = (
-    "A rat foraging for 10 minutes (Sargolini et al., Science 312:758, 2006, Kavli Institute), "
-    "as shipped by RatInABox."
+    "The path of a rat that foraged for 10 minutes was recorded at the Kavli Institute (Sargolini "
+    "et al., 2006), and taken from RatInABox."
 )
 MOVEMENT_METHODS = (
     "Ornstein–Uhlenbeck, Matérn and quadratic exponential covariances were fitted to the "
     "movement's autocorrelation, and compared by their misfit and by their likelihood of each next "
-    "sample in held-out time (after Huys et al., Neural Computation 19:404, 2007)."
+    "sample in held-out time (after Huys et al., 2007)."
 )
 
 
@@ -41,6 +42,8 @@ def track_findings(
         claims += _prior_claims(scores, origin["evidence"])
         notes += [*track.attrs["notes"].splitlines(), *_warnings(scores.sel(decoder="grid_filter"))]
         methods, result = [_methods(scores), *methods], _result(scores)
+    else:
+        methods.insert(0, RAT_CREDIT)
     return Findings(
         "decoding",
         origin["dataset"],
@@ -48,7 +51,7 @@ def track_findings(
         description,
         notes,
         claims,
-        methods=" ".join(methods),
+        methods=with_references(" ".join(methods), origin["evidence"]),
         downloads=("methods.txt", "epochs.nc") if has_epochs else ("methods.txt",),
         result=result,
     )
@@ -127,7 +130,7 @@ def _methods(scores: xr.Dataset) -> str:
     return (
         f"Position was decoded causally from {counted(scores.sizes['unit'], 'unit')}, in bins of "
         f"{scores.attrs['bin']:g} s on a grid of {grid} cells, with a Poisson likelihood from "
-        "smoothed rate maps (Zhang et al., Journal of Neurophysiology 79:1017, 1998). Validation "
+        "smoothed rate maps (Zhang et al., 1998). Validation "
         "chose the smoothing, whether each heading had its own maps, whether counts were "
         "square-rooted, and the likelihood's weight. The maps were decoded with no prior on a "
         "trailing window, under a random walk, and under a prior that holds velocity as a hidden "
@@ -144,8 +147,8 @@ def _movement_result(movement: xr.Dataset) -> str:
         return "The positions are too far apart in time to tell which prior suits the movement."
     misfit = movement["relative_misfit"].mean("tenth")
     return (
-        f"The smooth prior misses the movement's autocorrelation by "
-        f"{misfit.sel(prior='smooth').item():.0%} of its fall, and the rough prior by "
+        "The fitted smooth prior misses the movement's autocorrelation by "
+        f"{misfit.sel(prior='smooth').item():.0%} of how far that falls, and the rough prior by "
         f"{misfit.sel(prior='ou').item():.0%}."
     )
 

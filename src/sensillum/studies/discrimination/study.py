@@ -4,6 +4,7 @@ from functools import partial
 
 from sensillum.pipeline.study import Datasets, Figure, Study
 from sensillum.studies.discrimination.settings import Settings
+from sensillum.studies.references import in_full
 
 figure = partial(Figure, "discrimination")
 
@@ -15,11 +16,13 @@ def datasets(settings: Settings) -> Datasets:
 STUDY = Study(
     name="discrimination",
     title="Telling stimuli apart from population spike trains",
-    citation="Marsat, Daly and Drew, Frontiers in Neuroscience, 2023, "
-    "doi:10.3389/fnins.2023.1175629",
-    terms="An error is the share of wrong judgements, and 0.5 is chance. Distances between "
-    "trials are weighted by Kullback-Leibler divergence (KL), or by the area between "
-    "histograms. A SOM is a self-organising map, which learns without labels.",
+    citation=in_full("Marsat, Daly and Drew, 2023"),
+    terms=(
+        "Spikes are smoothed with a time constant τ. An error is the share of wrong judgements, "
+        "and 50% is chance. Distances between trials are weighted by how much two stimuli's "
+        "histograms of rates differ: by their Kullback-Leibler divergence (KL), or by the area "
+        "between them. A self-organising map (SOM) learns without labels."
+    ),
     settings=Settings,
     datasets=datasets,
     data_keys=["recordings"],

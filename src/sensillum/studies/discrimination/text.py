@@ -10,7 +10,7 @@ from sensillum.discrimination.options import ALPHA
 from sensillum.discrimination.significance import can_pass, passes
 from sensillum.spikes.pooling import PSEUDO_POPULATION
 from sensillum.spikes.recording import KINDS
-from sensillum.studies.discrimination.references import with_references
+from sensillum.studies.references import with_references
 
 CITATIONS = {"som": " (Kohonen, 2013)"}
 

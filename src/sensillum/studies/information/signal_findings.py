@@ -6,7 +6,7 @@ import xarray as xr
 
 from sensillum._utils.errors import counted
 from sensillum.pipeline.findings import Findings
-from sensillum.studies.discrimination.references import with_references
+from sensillum.studies.references import with_references
 
 
 def signal_findings(bounds: xr.Dataset) -> Findings:
@@ -39,7 +39,7 @@ def signal_findings(bounds: xr.Dataset) -> Findings:
         f"{neurons} and a signal of {counted(bounds.sizes['dimension'], 'dimension')}.",
         used["notes"].splitlines(),
         [],
-        methods=with_references(methods),
+        methods=with_references(methods, used["evidence"]),
         downloads=("methods.txt",),
         result=result,
     )

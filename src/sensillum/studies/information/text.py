@@ -5,7 +5,7 @@ import xarray as xr
 from sensillum.information import options
 from sensillum.information.comparisons import baseline, explained_share
 from sensillum.information.study import POPULATIONS, SPLITS, STRETCH, TAU
-from sensillum.studies.discrimination.references import with_references
+from sensillum.studies.references import with_references
 
 
 def main_result(study: xr.Dataset) -> str:

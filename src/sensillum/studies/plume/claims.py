@@ -22,22 +22,31 @@ _BEST = (
     f"Each family's best is chosen on validation data, and contends only if its χ is under "
     f"{USELESS:g}."
 )
-_UNTESTABLE = "Too few planes or distances have a cone, or a family predicts nothing."
+_NO_CONE = "No plane has enough of a cone to learn from."
+_TOO_SHORT = "The record is too short to give an interval."
+_FAMILIES = {
+    "single": "the best single feature",
+    "mixed pair": "the best mixed pair",
+    "unmixed pair": "the best unmixed pair",
+    **text.FAMILY_NAMES,
+}
+_RIVALS = ("intensity", "timing")
+_REGIONS = {"all": "", "near": "near the source ", "far": "far from the source "}
 _ONE_PLANE = "It is about two heights, and only one plane has a cone."
 
 
 def findings(field: xr.Dataset, skill: xr.Dataset | None, notes: Sequence[str]) -> Findings:
     """Describe the plume and, if distances were learnt, judge the claims."""
     dataset, evidence = field.attrs["dataset"], field.attrs["evidence"]
-    found = Findings("plume", dataset, evidence, text.description(field, skill), list(notes), [])
-    if skill is None:
-        return found
-    return replace(
-        found,
-        notes=[*notes, *skill.attrs["notes"].splitlines()],
-        claims=_claims(skill, evidence),
-        result=text.result(skill),
+    return Findings(
+        "plume",
+        dataset,
+        evidence,
+        text.description(field, skill),
+        [*notes, *([] if skill is None else skill.attrs["notes"].splitlines())],
+        [] if skill is None else _claims(skill, evidence),
         methods=text.methods(field, skill),
+        result=text.survey_result(field) if skill is None else text.result(skill),
     )
 
 
@@ -57,7 +66,11 @@ def _claims(skill: xr.Dataset, evidence: str) -> list[Claim]:
     def beats(statement: str, better: str, worse: str, places: Places) -> Claim:
         criterion = f"χ of {worse} minus χ of {better} is above 0. {_BEST}"
         gaps = family_gaps(places, worse, better)
-        return judge(statement, evidence, criterion, gaps, above=0, if_untestable=_UNTESTABLE)
+        claim = judge(statement, evidence, criterion, gaps, above=0)
+        return _explained(claim, skill, places, better, worse)
+
+    def equal(statement: str, places: Places) -> Claim:
+        return _explained(_equal(statement, evidence, places), skill, places, *_RIVALS)
 
     shifts = {
         name: ranking_shift(*first.values(), *second.values())
@@ -67,6 +80,22 @@ def _claims(skill: xr.Dataset, evidence: str) -> list[Claim]:
         )
         if first
     }
+
+    no_gain = judge(
+        "All five features do not improve on a pair.",
+        evidence,
+        f"χ of pair minus χ of all is below {MARGIN:g}. {_BEST}",
+        family_gaps(ends, "pair", "all"),
+        below=MARGIN,
+    )
+    depends = judge(
+        "The ranking of single features depends on the data.",
+        evidence,
+        "Intensity's advantage over timing in χ is larger near than far and, if there are "
+        f"several planes, larger low down than high up. {_BEST}",
+        shifts,
+        above=0,
+    )
 
     def by_height(claim: Claim) -> Claim:
         if len(heights) == 1:
@@ -82,13 +111,13 @@ def _claims(skill: xr.Dataset, evidence: str) -> list[Claim]:
                 low,
             )
         ),
-        by_height(_equal("High up, intensity and timing do equally well.", evidence, high)),
+        by_height(equal("High up, intensity and timing do equally well.", high)),
         beats(
             "Near the source, intensity does better than timing.", "intensity", "timing", near
         ).shown_in("plume_distance", "A"),
-        _equal(
-            "Far from the source, intensity and timing do equally well.", evidence, far
-        ).shown_in("plume_distance", "B"),
+        equal("Far from the source, intensity and timing do equally well.", far).shown_in(
+            "plume_distance", "B"
+        ),
         by_height(
             beats(
                 "Pairs of features beat single ones, low down and high up.", "pair", "single", ends
@@ -97,23 +126,8 @@ def _claims(skill: xr.Dataset, evidence: str) -> list[Claim]:
         beats(
             "Pairs of features beat single ones, near and far.", "pair", "single", near | far
         ).shown_in("plume_distance"),
-        judge(
-            "All five features do not improve on a pair.",
-            evidence,
-            f"χ of pair minus χ of all is below {MARGIN:g}. {_BEST}",
-            family_gaps(ends, "pair", "all"),
-            below=MARGIN,
-            if_untestable=_UNTESTABLE,
-        ).shown_in("plume_height"),
-        judge(
-            "The ranking of single features depends on the data.",
-            evidence,
-            "Intensity's advantage over timing in χ is larger near than far and, if there are "
-            f"several planes, larger low down than high up. {_BEST}",
-            shifts,
-            above=0,
-            if_untestable=_UNTESTABLE,
-        ).shown_in("plume_distance"),
+        _explained(no_gain, skill, ends, "pair", "all").shown_in("plume_height"),
+        _explained(depends, skill, low | high | near | far, *_RIVALS).shown_in("plume_distance"),
         by_height(
             beats(
                 "The best pair joins one intensity and one timing feature, "
@@ -136,11 +150,35 @@ def _equal(statement: str, evidence: str, places: Places) -> Claim:
         gaps,
         above=-margin,
         below=margin,
-        if_untestable=_UNTESTABLE,
     )
     too_wide = any(gap.high - gap.low >= 2 * margin for gap in gaps.values())
     if claim.verdict == "inconclusive" and too_wide:
-        return replace(
-            claim, measured=f"{claim.measured}; the record is too short to show equality"
-        )
+        return claim.remarking("the record is too short to show equality")
     return claim
+
+
+def _explained(claim: Claim, skill: xr.Dataset, places: Places, *families: str) -> Claim:
+    """Say where these families could not be compared, and why."""
+    reasons = "; ".join(
+        reason for place in places.values() for reason in _obstacles(skill, place, families)
+    )
+    if claim.verdict != "untestable":
+        return claim.remarking(reasons) if reasons else claim
+    if reasons:
+        return replace(claim, measured=f"{reasons[0].upper()}{reasons[1:]}.")
+    return replace(claim, measured=_TOO_SHORT if places else _NO_CONE)
+
+
+def _obstacles(skill: xr.Dataset, place: xr.DataArray, families: Sequence[str]) -> list[str]:
+    height, region = place["z"].item(), place["region"].item()
+    where = f"{_REGIONS[region]}at height {height:g}"
+    # The place's own χ is cut off at 1.
+    chi = skill["best_chi"].sel(z=height, region=region, family=list(families))
+    if chi.isnull().any():
+        return [f"{where}, there is too little odour to learn from"]
+    return [
+        f"{where}, nothing is predicted by {_FAMILIES[family]} (χ = {value:.3f}, and the limit "
+        f"is {USELESS:g})"
+        for family, value in zip(families, chi.values, strict=True)
+        if value >= USELESS
+    ]

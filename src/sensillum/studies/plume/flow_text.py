@@ -59,7 +59,7 @@ def beside_second_grid(found: Findings, second: Findings) -> Findings:
     verdicts = {claim.claim: claim.verdict for claim in second.claims}
     changed = [claim for claim in found.claims if verdicts[claim.claim] != claim.verdict]
     claims = [
-        replace(claim, measured=f"{claim.measured}; on the second grid: {verdicts[claim.claim]}")
+        claim.remarking(f"on the second grid: {verdicts[claim.claim]}")
         if claim in changed
         else claim
         for claim in found.claims

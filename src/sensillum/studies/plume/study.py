@@ -5,6 +5,7 @@ from functools import partial
 from sensillum.pipeline.study import Datasets, Figure, Study
 from sensillum.studies.plume.kept import keep_if_only_copy
 from sensillum.studies.plume.settings import Settings
+from sensillum.studies.references import in_full
 
 figure = partial(Figure, "plume")
 learnt = partial(figure, needs="learnt")
@@ -32,10 +33,14 @@ def guard_exports(settings: Settings) -> None:
 STUDY = Study(
     name="plume",
     title="Learning the distance to an odour source",
-    citation="Rigolli et al., eLife 11:e72196, 2022, and its poster",
-    terms="χ is the squared error of the predicted distance over that of guessing the mean: 0 "
-    "is perfect, and 1 is useless. The cone is where odour can be detected. Intensity "
-    "features measure how strong it is, and timing features when it comes and goes.",
+    citation=f"{in_full('Rigolli et al., 2022')}, and its poster",
+    terms=(
+        "χ is the squared error of the predicted distance over that of guessing the mean: 0 is "
+        "perfect, and 1 is useless. Odour is detected when it exceeds a floor, and the cone is "
+        "where that often happens. It comes in whiffs, with blanks between them. Features fall "
+        "into two families: intensity features measure how strong the odour is, and timing "
+        "features when it comes and goes. A plane is a horizontal slice of the plume."
+    ),
     settings=Settings,
     datasets=datasets,
     data_keys=["plumes"],

@@ -8,14 +8,15 @@ from sensillum.pipeline.findings import Findings
 from sensillum.receptors.advantage import mix_advantage
 from sensillum.stats.intervals import Interval
 from sensillum.stats.verdicts import judge
+from sensillum.studies.references import with_references
 
-METHODS = (
-    "Poisson receptors were driven by the plume, at 10 ms a frame. Intensity receptors saturate "
+METHODS = with_references(
+    "Simulated Poisson receptors read the plume, at 10 ms a frame. Intensity receptors saturate "
     "with concentration, and adapting ones compare it with its mean over the last 20 frames; both "
     "fire at 2 to 202 Hz. Distance was predicted from the mean and spread of each class's pooled "
     "spike counts by Gaussian-kernel ridge regression, trained on the first half of the record and "
-    "scored on the second by χ, the mean squared error over the variance of the distance (Rigolli, "
-    "Magnoli, Rosasco and Seminara, eLife 11:e72196, 2022)."
+    "scored on the second by χ, the mean squared error over the variance of the distance (Rigolli "
+    "et al., 2022)."
 )
 
 
@@ -36,7 +37,7 @@ def receptor_findings(skill: xr.Dataset) -> Findings:
     statements = {
         "Our hypothesis: an equal mix of intensity and adapting receptors reads distance "
         "better than as many of either class.": by_height,
-        "It does so with the fewest and most receptors, and the shortest and longest "
+        "The mix does better with the fewest and most receptors, and the shortest and longest "
         "memory.": by_resources,
     }
     criterion = "χ of the single class minus χ of the mix is above 0."

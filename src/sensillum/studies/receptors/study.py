@@ -17,8 +17,11 @@ STUDY = Study(
     name="receptors",
     title="Receptors that read distance",
     citation=f"the closing question of {PLUME.citation}",
-    terms="Intensity receptors follow the concentration, and adapting ones its changes. χ is as"
-    " for the plume.",
+    terms=(
+        "Intensity receptors follow the concentration, and adapting ones its changes. χ is the "
+        "squared error of the predicted distance over that of guessing the mean: 0 is perfect, "
+        "and 1 is useless."
+    ),
     settings=Settings,
     datasets=datasets,
     data_keys=["plumes"],

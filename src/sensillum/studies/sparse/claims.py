@@ -74,7 +74,9 @@ def _laws(judge: _Judge, departure: xr.Dataset) -> list[Claim]:
         "The sparse code's gain goes as M^(1/(N − 1)), as we read the poster.": by_level(
             departure["spacing"], "dimensions"
         ),
-        "It does so in the limit of small noise.": by_level(departure["small_noise"], "dimensions"),
+        "In the limit of small noise, the sparse code's gain goes as M^(1/(N − 1)).": by_level(
+            departure["small_noise"], "dimensions"
+        ),
     }
     quantity = "The fitted exponent (of M, unless named) minus the law's"
     lacking = "Too few sizes give a gain. List more dimensions and neurons, or lower the noise."
@@ -111,8 +113,8 @@ def _cells(judge: _Judge, compared: xr.Dataset) -> list[Claim]:
         above=0.1,
     )
     independent = judge(
-        "The dense code's variability does not.",
-        "The same coefficient of variation",
+        "The dense code's variability does not depend on the stimulus.",
+        "The coefficient of variation of a neuron's gain across inputs",
         by_level(compared["gain_variation"].sel(code="dense"), "dimensions"),
         below=0.1,
     )
@@ -135,7 +137,8 @@ def _switching(judge: _Judge, study: xr.Dataset) -> list[Claim]:
     quantity = "log₂ of its overall gain over the dense code's"
     claims = [
         judge(
-            "They do so too if neurons that switch on and off are counted (our extension).",
+            "Counting those that switch on and off, cells vary more in the sparse code (our "
+            "extension).",
             quantity,
             by_level(overall_gain_ratio(at_reference(study, "noise"), "sparse"), "noise"),
             above=ROUNDING,
@@ -143,7 +146,7 @@ def _switching(judge: _Judge, study: xr.Dataset) -> list[Claim]:
     ]
     if LASSO in study["code"]:
         lasso = judge(
-            "They also vary more in the lasso's code than in the dense one (our extension).",
+            "Cells also vary more in the lasso's code than in the dense one (our extension).",
             quantity,
             by_level(overall_gain_ratio(at_reference(study, "penalty"), LASSO), "penalty"),
             "The lasso activates no neuron. Lower the penalty.",

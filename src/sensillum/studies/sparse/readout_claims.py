@@ -5,15 +5,16 @@ import xarray as xr
 from sensillum.pipeline.findings import Findings
 from sensillum.sparse.recorded import log_intervals
 from sensillum.stats.verdicts import judge
-from sensillum.studies.sparse.text import POSTER
+from sensillum.studies.references import with_references
 
 RATIO = "In each session, log₂ of the readout's held-out variance over that with shuffled trials"
 SIMULTANEOUS = (
     "Each session's neurons are taken to have been recorded together. If they were not, give "
     "their sessions in a column: independent recordings have a ratio of 1 whatever the code."
 )
-METHODS = (
-    f"We tested the prediction of {POSTER} in each session, on responses from "
+METHODS = with_references(
+    "We tested the prediction that a population is less noisy than its neurons (Asari, Biot and "
+    "Zador, 2008) in each session, on responses from "
     "{start:g} to {end:g} s after onset. A ridge regression on the stimulus's identity, with its "
     "penalty chosen by leave-one-out error, was fitted on four fifths of the trials in turn. On "
     "the others, its variance within stimuli was divided by the variance expected if each "
@@ -60,7 +61,7 @@ def findings(readout: xr.Dataset, models: xr.Dataset) -> Findings:
             if_untestable=no_counts,
         ).shown_in("sparse_readout", "C"),
         judge(
-            "Their fluctuations cancel in the population, at least in part.",
+            "Neurons' fluctuations cancel in the population, at least in part.",
             evidence,
             f"{RATIO} is below 0.",
             ratios,
@@ -68,7 +69,8 @@ def findings(readout: xr.Dataset, models: xr.Dataset) -> Findings:
             if_untestable=no_ratio,
         ).shown_in("sparse_readout", "A"),
         judge(
-            "They mostly cancel, as a noiseless representation needs (the poster's prediction).",
+            "Neurons' fluctuations mostly cancel, as a noiseless representation needs (the "
+            "poster's prediction).",
             evidence,
             f"{RATIO} is below -1.",
             ratios,

@@ -3,6 +3,7 @@
 from functools import partial
 
 from sensillum.pipeline.study import Datasets, Figure, Study
+from sensillum.studies.references import in_full
 from sensillum.studies.sparse.settings import Settings
 
 figure = partial(Figure, "sparse", needs="dictionary")
@@ -23,11 +24,14 @@ def datasets(settings: Settings) -> Datasets:
 STUDY = Study(
     name="sparse",
     title="Variability of sparse and dense codes",
-    citation="Asari, Biot and Zador, COSYNE 2008, poster II-77",
-    terms="An input of N dimensions is encoded by M neurons. The sparse code has the least "
-    "summed activity (L1 norm), and the dense code the least summed squares (L2 norm). "
-    "Gain is how strongly noise in the input moves a neuron. The lasso trades "
-    "some error for fewer active neurons. A Fano factor is a spike count's variance over its mean.",
+    citation=in_full("Asari, Biot and Zador, 2008"),
+    terms=(
+        "An input of N dimensions is encoded by M neurons, and the dictionary holds what each of "
+        "them stands for. The sparse code has the least summed activity (L1 norm), and the dense "
+        "code the least summed squares (L2 norm). Gain is how strongly noise in the input moves a "
+        "neuron. The lasso trades some error for fewer active neurons. A Fano factor is a spike "
+        "count's variance over its mean, and CV a standard deviation over a mean."
+    ),
     settings=Settings,
     datasets=datasets,
     data_keys=["dictionaries"],

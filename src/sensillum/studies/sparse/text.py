@@ -5,11 +5,7 @@ import xarray as xr
 from sensillum._utils.errors import counted
 from sensillum.sparse.contrasts import at_reference, by_level, overall_gain_ratio
 from sensillum.sparse.options import LASSO
-
-POSTER = (
-    "Asari, Biot and Zador (“Sparse coding predicts noiseless sensory representations and noisy "
-    "neurons”, Computational and Systems Neuroscience 2008, poster II-77)"
-)
+from sensillum.studies.references import with_references
 
 
 def description(study: xr.Dataset) -> str:
@@ -35,7 +31,9 @@ def result(study: xr.Dataset) -> str:
     reference = at_reference(study)
     overlap = reference["overlap"].sel(code="sparse").mean().item()
     ratio = 2 ** overall_gain_ratio(reference, "sparse").mean().item()
-    lead = "On geometric average over the sizes, input" if study.attrs["kind"] else "Input"
+    lead = (
+        "Averaged over the sizes (as a geometric mean), input" if study.attrs["kind"] else "Input"
+    )
     text = (
         f"{lead} noise moves an active neuron {ratio:.1f} times as much in the sparse code as in "
         f"the dense one, and two trials share {overlap:.0%} of their active sparse neurons."
@@ -51,21 +49,21 @@ def result(study: xr.Dataset) -> str:
 def methods(study: xr.Dataset) -> str:
     used = study.attrs
     text = (
-        f"Following {POSTER}, we encoded {counted(used['inputs'], 'input')} of unit length, each "
+        "In a simulation of a published model (Asari, Biot and Zador, 2008), we encoded "
+        f"{counted(used['inputs'], 'input')} of unit length, each "
         f"on {used['trials']:,} trials with independent Gaussian noise of standard deviation "
         f"{_levels(study['noise'])} in every component. The sparse code had the least sum of "
         f"absolute coefficients{', none negative,' if used['nonnegative'] else ''} that "
-        "reproduced the noisy input (basis pursuit; Chen, Donoho and Saunders, SIAM Review 43:129, "
-        "2001), and the dense code the least sum of squares. "
+        "reproduced the noisy input (basis pursuit; Chen, Donoho and Saunders, 2001), and "
+        "the dense code the least sum of squares. "
     )
     if LASSO in study["code"]:
         text += (
-            "The lasso (Tibshirani, Journal of the Royal Statistical Society B 58:267, 1996) "
-            "minimised half the squared error plus the sum of absolute coefficients times "
-            f"{_levels(study['penalty'])}. "
+            "The lasso (Tibshirani, 1996) minimised half the squared error plus the sum of "
+            f"absolute coefficients times {_levels(study['penalty'])}. "
         )
-    return text + (
-        "A neuron's gain was its standard deviation over trials divided by the noise's, for "
+    return with_references(
+        f"{text}A neuron's gain was its standard deviation over trials divided by the noise's, for "
         "neurons active with one sign in every trial. The overall gain was the root of all "
         "neurons' summed variance per active neuron, divided by the noise. Intervals are "
         f"Student's, over {counted(study.sizes['repeat'], 'repeat')} with separate inputs"
