@@ -19,7 +19,7 @@ SPACING = M ** (1 / (N - 1))
 CLAIMS = {
     "N / M": [Plant("gain", DENSE, N / M, M / N, 1)],
     "√(M / N)": [Plant("gain", SPARSE, (M / N) ** 0.5, (N / M) ** 0.5, 1)],
-    "M^(1/(N − 1))": [Plant("gain", SPARSE, SPACING, 1 / SPACING, 1)],
+    "as we read the poster": [Plant("gain", SPARSE, SPACING, 1 / SPACING, 1)],
     "small noise": [Plant("small_noise_gain", SPARSE, SPACING, 1 / SPACING, 1)],
     "noiseless": [Plant("residual", {}, 1e-14, 0.01, 1e-8)],
     "least L1": [

@@ -41,7 +41,8 @@ def sample_times(
     if frame_rate is not None and not untimed:
         raise InputError(f"The {kind} samples have times of their own. Leave frame_rate out.")
 
-    unit, fallback = found.time_unit, stated_unit or spike_unit
+    unit: str | None = found.time_unit
+    fallback = stated_unit or spike_unit
     if unit == "s" and fallback in ("ms", "us") and _usual_step(found.time) > longest_step:
         notes.append(f"The {kind} times cannot be seconds, and were read as {fallback}.")
         unit = fallback
