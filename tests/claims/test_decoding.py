@@ -174,7 +174,7 @@ def test_planted_movement(prior, timescale, expected):
 def test_a_matern_that_predicts_better_is_a_note_and_no_fault_of_the_poster():
     findings = movement_findings("matern52", 0.6)
     assert claim_with("fits natural movements well", findings).verdict == "holds"
-    assert any("Our finding" in note and "Matérn 5/2" in note for note in findings.notes)
+    assert any("Matérn 5/2 prior, which the poster" in note for note in findings.notes)
 
 
 @pytest.fixture(scope="module")

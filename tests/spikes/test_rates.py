@@ -54,7 +54,7 @@ def test_windows_outside_the_data_are_refused(tmp_path, rows, options, window, m
 def test_trials_that_end_early_are_refused_unless_their_stop_vouches_for_them(tmp_path, rows):
     cut = [row for row in rows if not (row[0] == "b" and row[1] > 4 and row[3] > 0.66)]
     path = write_table(tmp_path / "s.csv", cut)
-    with pytest.raises(InputError, match=r"4 trial\(s\) seem to end earlier.* of 'b'"):
+    with pytest.raises(InputError, match=r"4 trials seem to end earlier.* of 'b'"):
         convolve(read(path), (0, 1))
     assert convolve(read(path, stop=1), (0, 1)).shape == (16, 6, 100)
 

@@ -72,7 +72,7 @@ def _prior_claims(scores: xr.Dataset, evidence: str) -> list[Claim]:
             evidence,
             f"With the same rate maps, the held-out error under {rival}, or without spikes if that "
             f"is less, minus the error under {winner}, is above 0.",
-            {"gain": Interval.over(scores[name])},
+            {"error saved": Interval.over(scores[name])},
             above=0,
             if_untestable="The test time is too short to give independent blocks.",
         ).shown_in("tracking", "C")
@@ -108,7 +108,10 @@ def _warnings(best: xr.Dataset) -> list[str]:
             "the test differs from the validation time."
         )
     if (share := best["region_share"].item()) > 0.5:
-        notes.append(f"Its 95% regions span {share:.0%} of the visited area, and so say little.")
+        notes.append(
+            f"The grid filter's 95% regions span {share:.0%} of the visited area, and so say "
+            "little."
+        )
     return notes
 
 
@@ -193,8 +196,8 @@ def _movement_findings(movement: xr.Dataset) -> tuple[list[Claim], list[str]]:
         for name, order in materns.items()
     }
     notes = [
-        f"Our finding, on which the poster is silent: the Matérn {order} prior predicts held-out "
-        f"movement better than the quadratic exponential, by {lead} nat per sample."
+        f"The Matérn {order} prior, which the poster does not consider, predicts held-out movement "
+        f"better than the quadratic exponential, by {lead} nat per sample."
         for order, lead in leads.items()
         if lead.low > 0
     ]
