@@ -128,3 +128,10 @@ def test_worked_example_shows_the_rates_that_it_names():
     train = recording.train(12, recording.neuron.tolist().index(x.axis_neuron.item()))
     first = (example.spike_axis == 0) & (example.spike_stimulus == 0) & (example.spike_row == 0)
     np.testing.assert_array_equal(example.spike_time[first], train[(train >= 0) & (train <= 0.4)])
+
+
+def test_worked_example_passes_over_silent_neurons():
+    recording = simulate_antennal_lobe(np.random.default_rng(0), odours=2, neurons=6, trials=6)
+    rates = convolve(recording, (0, 0.4))
+    rates[:, :2] = 0
+    assert (worked_example(recording, rates).divergence > 0).all()

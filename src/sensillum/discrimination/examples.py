@@ -108,6 +108,8 @@ def _three_dimensions(kl: Floats) -> tuple[Integers, Integers]:
     samples = np.argsort(-kl, axis=1, kind="stable")[:, : math.ceil(3 / len(kl))]
     neurons = np.repeat(np.arange(len(kl)), samples.shape[1])
     ranked = np.argsort(-kl[neurons, samples.ravel()], kind="stable")
+    # A silent neuron has no divergence, and would give an empty panel.
+    ranked = ranked[: max(np.count_nonzero(kl[neurons, samples.ravel()] > 0), 3)]
     picked = ranked[[0, len(ranked) // 2, -1]]
     return neurons[picked], samples.ravel()[picked]
 
