@@ -6,6 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
+from sensillum._utils.errors import InputError
+from sensillum.plot.choices import chosen
 from sensillum.plot.classification import panels
 from sensillum.plot.style import BLUE, PALE, letter, new_figure, short
 
@@ -14,28 +16,43 @@ def draw(accuracy: xr.Dataset) -> Figure:
     """Draw what `sensillum.classification.classify` returns."""
     if "refusal" in accuracy.attrs:
         return panels.not_asked(accuracy)
-    figure = new_figure(2.5)
+    figure = new_figure(2.6)
     over_time, confusion, trials = figure.subplots(1, 3, width_ratios=[1.6, 1, 0.9])
     letter(over_time, f"A  Decoding {short(accuracy.attrs['decode'])}")
     _over_time(over_time, accuracy)
+    panels.legend_below(over_time)
 
     name, first = next(iter(panels.groups(accuracy).items()))
     letter(confusion, panels.titled("B  Confusion", name, panels.at_peak(accuracy)))
-    panels.table(confusion, first["confusion"].sel(time=accuracy["peak_time"]), "Share of trials")
-    confusion.set(xlabel="Predicted", ylabel="True")
+    _confusion(confusion, first)
     confusion.set_anchor("N")
-    letter(trials, panels.titled("C  Right answers", name))
+    letter(trials, f"C  Correct\n{short(name, 14)}".strip())
     _trials(trials, first)
     return figure
 
 
-def main_panel(axes: Axes, accuracy: xr.Dataset) -> None:
-    """It shows accuracy over time."""
-    _over_time(axes, accuracy)
+def main_panel(
+    axes: Axes, accuracy: xr.Dataset, *, panel: str = "time", group: str | None = None
+) -> None:
+    """It shows accuracy over "time" or, as `panel` "confusion", one `group`'s in the best bin."""
+    panels.require_answer(accuracy)
+    if chosen("panel", panel, ("time", "confusion")) == "confusion":
+        _confusion(axes, panels.one_group(accuracy, group))
+    elif group is not None:
+        raise InputError("Accuracy over time shows every group. Leave out group.")
+    else:
+        _over_time(axes, accuracy)
+        panels.legend_above(axes)
+
+
+def _confusion(axes: Axes, result: xr.Dataset) -> None:
+    panels.table(axes, result["confusion"].sel(time=result["peak_time"]), "Share of trials")
+    axes.set(xlabel="Predicted", ylabel="True")
 
 
 def _over_time(axes: Axes, result: xr.Dataset) -> None:
-    for number, (name, group) in enumerate(panels.groups(result).items()):
+    groups, onsets = panels.groups(result), 0
+    for number, (name, group) in enumerate(groups.items()):
         shade, time = panels.colour(number), group["time"].values
         low, high = group["chance_low"], group["chance_high"]
         if len(time) > 1:
@@ -45,15 +62,19 @@ def _over_time(axes: Axes, result: xr.Dataset) -> None:
         panels.course(axes, group, "accuracy", shade, name)
         panels.passing_bins(axes, group["p"], shade, number)
         if len(time) > 1 and np.isfinite(group["latency"]):
-            height, along = 0.025 + 0.03 * number, axes.get_xaxis_transform()
+            onsets += 1
+            height, along = panels.ROW * (onsets - 0.25), axes.get_xaxis_transform()
             limits = [group["latency_low"], group["latency_high"]]
             axes.plot(limits, [height] * 2, color=shade, linewidth=0.8, transform=along)
             axes.plot(group["latency"], height, "^", color=shade, transform=along)
     panels.reference(axes, float(result["chance"]))
-    highest = max(float(result[name].fillna(0).max()) for name in ("accuracy", "accuracy_high"))
-    axes.set(ylabel=panels.ACCURACY, ylim=(0, max(1.12 * highest, 1.5 * float(result["chance"]))))
-    axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.001, axes.get_ylim()[1])])
-    panels.legend(axes)
+    highest = max(
+        float(result[name].fillna(0).max()) for name in ("accuracy", "accuracy_high", "chance_high")
+    )
+    highest = max(highest, 1.4 * float(result["chance"]))
+    panels.leave_room(axes, 0, highest, above=len(groups), below=onsets)
+    top = min(1.001, axes.get_ylim()[1])
+    axes.set(ylabel=panels.ACCURACY, yticks=[at for at in axes.get_yticks() if 0 <= at <= top])
 
 
 def _trials(axes: Axes, result: xr.Dataset) -> None:
@@ -62,7 +83,7 @@ def _trials(axes: Axes, result: xr.Dataset) -> None:
     if "trial_session" in result.coords:
         session = result["trial_session"].values[shown][0]
         shown &= result["trial_session"].values == session
-        where = f" ({short(session, 20)})"
+        where = f"\nin session {short(session, 20)}"
     result = result.isel(trial=shown)
     classes = result.get_index("label").get_indexer(result["true_label"].to_index())
     right = (result["prediction"] == result["true_label"]).values[

@@ -5,8 +5,9 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from sensillum._utils.errors import InputError
 from sensillum.plot.classification import panels
-from sensillum.plot.style import BLUE, GREY, letter, new_figure, short, split
+from sensillum.plot.style import BLUE, GREY, letter, new_figure, short, split, text_size
 
 NAMED_NEURONS = 3
 MARKERS = "os^"
@@ -30,13 +31,46 @@ def draw(
     _noise(shuffles, noise)
 
     row, letters = iter(bottom.subplots(len(shown), 2).flat), iter("DEFG")
-    highest = max(float(geometry["distance"].isel(time=-1).max()), 1e-9)
     for name, group in shown:
         letter(axes := next(row), panels.titled(f"{next(letters)}  Distances", name))
-        panels.table(axes, group["distance"], "Crossnobis distance", highest)
+        _distances(axes, group, geometry)
         letter(axes := next(row), panels.titled(f"{next(letters)}  Scaling", name))
         _embedding(axes, group)
     return figure
+
+
+def main_panel(
+    axes: Axes,
+    curve: xr.Dataset | None = None,
+    importance: xr.Dataset | None = None,
+    geometry: xr.Dataset | None = None,
+    noise: xr.Dataset | None = None,
+    *,
+    group: str | None = None,
+) -> None:
+    """It shows the one result that is given; of `geometry`, one `group`'s distances."""
+    given = [result for result in (curve, importance, geometry, noise) if result is not None]
+    if len(given) != 1:
+        raise InputError("A panel shows one of curve, importance, geometry and noise. Give one.")
+    panels.require_answer(given[0])
+    if geometry is not None:
+        _distances(axes, panels.one_group(geometry.isel(time=-1), group), geometry)
+    elif group is not None:
+        raise InputError("Only geometry is shown for one group. Leave out group.")
+    elif curve is not None:
+        _curve(axes, curve.isel(time=-1))
+    elif importance is not None:
+        _importance(axes, importance.isel(time=-1))
+        panels.legend_above(axes)
+    else:
+        _noise(axes, given[0])
+
+
+def _distances(axes: Axes, group: xr.Dataset, geometry: xr.Dataset) -> None:
+    """Groups share a scale, which reaches below 0 where an unbiased distance does."""
+    every = geometry["distance"].isel(time=-1)
+    low, high = min(float(every.min()), 0), max(float(every.max()), 1e-9)
+    panels.table(axes, group["distance"], "Crossnobis distance per neuron", high, low)
 
 
 def _curve(axes: Axes, curve: xr.Dataset) -> None:
@@ -59,6 +93,7 @@ def _importance(axes: Axes, importance: xr.Dataset) -> None:
     if column in importance.coords:
         for number, level in enumerate(importance.attrs["groups"].splitlines()):
             shades[importance[column].values == level] = panels.colour(number)
+            axes.plot([], [], ".", color=panels.colour(number), label=short(level))
     axes.scatter(
         alone, contribution, 5, shades, alpha=0.7, linewidths=0, rasterized=len(alone) > 2000
     )
@@ -68,7 +103,8 @@ def _importance(axes: Axes, importance: xr.Dataset) -> None:
             (alone[best], contribution[best]),
             (0.03, 0.96 - 0.08 * rank),
             textcoords="axes fraction",
-            size=6,
+            size=text_size(6),
+            bbox={"color": "white", "alpha": 0.8, "pad": 0.5},
             va="center",
             arrowprops={"arrowstyle": "-", "color": GREY, "linewidth": 0.3, "relpos": (1, 0.5)},
         )
@@ -108,7 +144,7 @@ def _embedding(axes: Axes, geometry: xr.Dataset) -> None:
             loc="center left",
             bbox_to_anchor=(1, 0.5),
             ncols=columns,
-            fontsize=6,
+            fontsize=text_size(6),
             handlelength=0.6,
             columnspacing=1,
         )

@@ -24,9 +24,9 @@ LOOKS = {
 }
 SCORED = LOOKS | {"whitening": ("Both, whitening codes added", PURPLE)}
 MEASURES = {
-    "kl": "KL from both, exact (nat)",
-    "rmse": "Root mean square error",
-    "coverage": "Coverage of the 95% interval",
+    "kl": ("E  Divergence", "KL from both, exact (nat)"),
+    "rmse": ("F  Error", "Root mean square error"),
+    "coverage": ("G  Coverage", "Share inside the 95% interval"),
 }
 
 
@@ -41,8 +41,8 @@ def draw(study: xr.Dataset) -> Figure:
         letter(axes, f"{panel}  {title}")
         axes.label_outer()
     band_legend(top)
-    for axes, panel, (measure, label) in zip(
-        bottom.subplots(1, 3, sharey=True), "EFG", MEASURES.items(), strict=True
+    for axes, (measure, (title, label)) in zip(
+        bottom.subplots(1, 3, sharey=True), MEASURES.items(), strict=True
     ):
         bars(
             axes,
@@ -50,6 +50,6 @@ def draw(study: xr.Dataset) -> Figure:
             list(SCORED.values()),
             label,
         )
-        letter(axes, panel)
+        letter(axes, title)
     axes.axvline(0.95, color=BLACK, ls=":", lw=0.8)
     return figure

@@ -59,6 +59,6 @@ def draw(study: xr.Dataset) -> Figure:
     letter(product, "C  The duplet product")
     locality.set(xscale="log", xlabel="Age beyond which spikes are summarised (ms)", ylabel=KL)
     letter(locality, "D  Non-locality")
-    product.legend(loc="upper left")
-    locality.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncols=2)
+    for axes in (product, locality):
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncols=2)
     return figure

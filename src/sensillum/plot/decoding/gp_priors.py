@@ -1,10 +1,11 @@
 """Real movement beside samples from each prior, and how well each fits."""
 
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sensillum.plot.decoding.panels import PRIORS, bars
-from sensillum.plot.style import BLACK, PALE, letter, new_figure, split
+from sensillum.plot.style import BLACK, PALE, letter, new_figure, split, text_size
 
 STYLES = {"ou": "--", "matern32": "-.", "matern52": ":", "smooth": "-"}
 
@@ -20,17 +21,12 @@ def draw(movement: xr.Dataset) -> Figure:
         axes.plot(movement["time"], movement["drawn"].sel(prior=prior), color=colour, lw=0.8)
         axes.set_ylabel(f"{name}\nsample")
     paths[-1].set_xlabel("Time (s)")
-    left.supylabel("Position (standard deviations)", size=7)
+    left.supylabel("Position (standard deviations)", size=text_size(7))
 
     curves, misfit, likelihood = right.subplots(3, 1, height_ratios=[2.4, 1.2, 1])
-    curves.axvspan(0, movement["fitted_up_to"].item(), color=PALE, alpha=0.5, lw=0)
-    curves.plot(movement["lag"], movement["autocorrelation"], color=BLACK, lw=2.2, label="Measured")
-    for prior, (name, colour) in PRIORS.items():
-        fit = movement.sel(prior=prior)
-        curves.plot(fit["lag"], fit["fitted"], STYLES[prior], color=colour, label=name)
-    curves.set(xlabel="Lag (s)", ylabel="Autocorrelation", xlim=(0, None))
+    _autocorrelations(curves, movement)
     curves.legend(loc="upper center", bbox_to_anchor=(0.5, -0.24), ncols=3, columnspacing=1)
-    letter(curves, "B  Covariances")
+    letter(curves, "B  Autocorrelations")
 
     relative = movement["relative_misfit"].sel(prior=list(PRIORS))
     names, colours = zip(*PRIORS.values(), strict=True)
@@ -50,3 +46,18 @@ def draw(movement: xr.Dataset) -> Figure:
     )
     letter(likelihood, "D  Held-out likelihood")
     return figure
+
+
+def main_panel(axes: Axes, movement: xr.Dataset) -> None:
+    """It shows the movement's autocorrelation, and each prior fitted over the shaded lags."""
+    _autocorrelations(axes, movement)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _autocorrelations(axes: Axes, movement: xr.Dataset) -> None:
+    axes.axvspan(0, movement["fitted_up_to"].item(), color=PALE, alpha=0.5, lw=0)
+    axes.plot(movement["lag"], movement["autocorrelation"], color=BLACK, lw=2.2, label="Measured")
+    for prior, (name, colour) in PRIORS.items():
+        fit = movement.sel(prior=prior)
+        axes.plot(fit["lag"], fit["fitted"], STYLES[prior], color=colour, label=name)
+    axes.set(xlabel="Lag (s)", ylabel="Autocorrelation", xlim=(0, None))

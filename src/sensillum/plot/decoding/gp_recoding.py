@@ -36,7 +36,7 @@ def draw(study: xr.Dataset) -> Figure:
         correlations.axhline(1, color=GREY, ls=":", lw=0.8)
         correlations.set(
             xlabel="Lag (ms)",
-            ylabel="Coincidences over chance",
+            ylabel="Coincidences\nover chance",
             ylim=(0, 1.05 * smooth["ratio"].max().item()),
         )
         letter(
@@ -51,6 +51,7 @@ def _limits(figure: FigureBase, study: xr.Dataset) -> None:
     rough, starved, lossy = figure.subplots(1, 3)
     looks = [(title, DECODERS[code][1]) for code, title in TITLES.items()]
     bars(rough, study["score"].sel(prior="ou", measure="kl", decoder=list(TITLES)), looks, KL)
+    rough.locator_params("x", nbins=4)
     letter(rough, "J  Under the OU prior")
     for code, (title, colour) in zip(TITLES, looks, strict=True):
         look = {"color": colour, "marker": MARKERS[code], "label": title}

@@ -42,7 +42,9 @@ def band(
 
 
 def raster(axes: Axes, example: xr.Dataset, colour: str = GREY) -> None:
-    axes.plot(example["spike_time"], example["spike_value"], "|", color=colour, ms=2.2, mew=0.6)
+    axes.plot(
+        example["spike_time"], example["spike_value"], "|", color=colour, ms=3, mew=0.7, zorder=3
+    )
 
 
 def band_legend(figure: FigureBase, *, spikes: bool = False) -> None:

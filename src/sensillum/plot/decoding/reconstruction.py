@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
 from sensillum.decoding.options import SIGNAL_DECODERS
+from sensillum.plot.choices import position
 from sensillum.plot.style import BLACK, BLUE, GREY, letter, new_figure, short, split, with_units
 
 SHOWN_BINS = 300
@@ -24,9 +25,9 @@ def draw(scores: xr.Dataset) -> Figure:
 
 def main_panel(axes: Axes, scores: xr.Dataset, *, dimension: int = 0) -> None:
     """It shows the recommended decoder's estimate of the `dimension` at this position."""
-    _path(axes, scores, dimension)
+    _path(axes, scores, position("dimension", dimension, scores["dimension"]))
     axes.set_xlabel("Time (s)")
-    axes.legend()
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncols=2)
 
 
 def _paths(figure: FigureBase, scores: xr.Dataset, rows: int) -> None:
@@ -53,7 +54,9 @@ def _path(axes: Axes, scores: xr.Dataset, axis: int) -> None:
     band = estimate - width, estimate + width
     axes.fill_between(time, *band, color=BLUE, alpha=0.2, lw=0, label="95% interval")
     label = short(scores["dimension"].values[axis], 14)
-    axes.set(ylabel=with_units(f"Column {label}" if label.isdigit() else label, scores["signal"]))
+    if label.isdigit():
+        label = "Signal" if scores.sizes["dimension"] == 1 else f"Column {label}"
+    axes.set(ylabel=with_units(label, scores["signal"]))
     axes.margins(x=0)
 
 

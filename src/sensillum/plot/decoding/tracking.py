@@ -20,6 +20,7 @@ from sensillum.plot.style import (
     new_figure,
     short,
     split,
+    text_size,
     with_units,
 )
 
@@ -87,7 +88,9 @@ def _maps_on_a_plane(figure: FigureBase, scores: xr.Dataset) -> None:
     for axes, unit in zip(panels, np.argsort(-peaks), strict=False):
         axes.imshow(scores["rate_map"][unit].T, "cividis", vmin=0, origin="lower")
         axes.set_title(
-            f"{short(scores['unit'].values[unit], 8)}: {peaks[unit]:.0f} Hz", size=6, pad=2
+            f"{short(scores['unit'].values[unit], 8)}: {peaks[unit]:.0f} Hz",
+            size=text_size(6),
+            pad=2,
         )
 
 
@@ -112,7 +115,7 @@ def _path(figure: FigureBase, scores: xr.Dataset) -> None:
             shown["position"][:, axis],
             ".",
             color=VERMILION,
-            ms=1.5,
+            ms=2,
             mew=0,
             label="True position",
         )
@@ -121,7 +124,7 @@ def _path(figure: FigureBase, scores: xr.Dataset) -> None:
     figure.colorbar(
         image,
         ax=panels,
-        label="Probability per cell",
+        label="Probability per place",
         pad=0.015,
         aspect=12 * len(panels),
         extend="max",
@@ -173,9 +176,9 @@ def _errors(figure: FigureBase, scores: xr.Dataset) -> None:
     apart.legend(**below)
     letter(apart, "D  By behaviour")
 
-    regions.barh(rows, scores["region_share"], 0.7, color=colours)
-    regions.plot(scores["coverage"], rows, "D", color=BLACK, ms=2.8, label="Test time inside")
+    regions.barh(rows, scores["region_share"], 0.7, color=colours, label="Visited area")
+    regions.plot(scores["coverage"], rows, "D", color=BLACK, ms=2.8, label="Test time")
     regions.axvline(0.95, color=BLACK, ls=":", lw=0.8)
-    regions.set(xlabel="Share of the visited area", xlim=(0, 1.02))
+    regions.set(xlabel="Share inside the region", xlim=(0, 1.02))
     regions.legend(**below)
     letter(regions, "E  95% regions")

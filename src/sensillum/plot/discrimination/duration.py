@@ -6,7 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sensillum.discrimination.options import CHANCE, TYPICAL_POPULATION
-from sensillum.plot.discrimination.panels import DECODER_NAMES, chosen_decoder, error_label
+from sensillum.plot.discrimination.panels import (
+    DECODER_NAMES,
+    chosen_decoder,
+    error_floor,
+    error_label,
+)
 from sensillum.plot.style import BLUE, VERMILION, letter, new_figure
 
 DURATION = "Duration from the window's start (s)"
@@ -33,9 +38,15 @@ def main_panel(axes: Axes, summary: xr.Dataset, *, decoder: str | None = None) -
 
 
 def _surface(axes: Axes, errors: xr.DataArray, label: str) -> None:
-    top = max(CHANCE, errors.max().item())
+    low, top = error_floor(errors.min().item()), max(CHANCE, errors.max().item())
     image = axes.imshow(
-        errors, "cividis", vmin=0, vmax=top, origin="lower", aspect="auto", interpolation="nearest"
+        errors,
+        "cividis",
+        vmin=low,
+        vmax=top,
+        origin="lower",
+        aspect="auto",
+        interpolation="nearest",
     )
     for axis, values, most in (
         (axes.xaxis, errors["duration"].values, MOST_TICKS // 2),
@@ -59,5 +70,6 @@ def _curves(axes: Axes, summary: xr.Dataset) -> None:
         target.plot(summary["duration"], values, style, color=colour, clip_on=False)
         target.set_ylabel(label, color=colour)
         target.tick_params("y", colors=colour)
-    axes.set(xlabel=DURATION, xlim=(0, None), ylim=(0, max(CHANCE, error.max().item()) + 0.03))
+    low, top = error_floor(error.min().item()), max(CHANCE, error.max().item())
+    axes.set(xlabel=DURATION, xlim=(0, None), ylim=(low, top + 0.06 * (top - low)))
     slopes.set_ylim(bottom=min(0, summary["slope"].min().item()))

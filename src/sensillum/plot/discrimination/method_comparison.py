@@ -7,16 +7,18 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sensillum._utils.errors import InputError, counted, suggestion
+from sensillum._utils.errors import counted
 from sensillum.discrimination.options import CHANCE
+from sensillum.plot.choices import chosen
 from sensillum.plot.discrimination.panels import (
     DECODER_LINES,
     DECODER_NAMES,
     absent,
+    error_floor,
     error_label,
     size_axis,
 )
-from sensillum.plot.style import BLACK, PALE, letter, new_figure
+from sensillum.plot.style import BLACK, PALE, letter, new_figure, text_size
 
 TASKS = {
     "same/different": ("A  Same or different?", "C"),
@@ -71,12 +73,10 @@ def main_panel(
 ) -> None:
     """It shows every decoder of one `task`, "same/different" or "classification"."""
     present = list(dict.fromkeys(summary["task"].values.tolist()))
-    if task is not None and task not in present:
-        raise InputError(f"The result has no task {task!r}. {suggestion(task, present)}")
-    shown = _Task(task or present[0], summary, controls, metrics)
+    shown = _Task(chosen("task", task, present), summary, controls, metrics)
     _curves(axes, shown)
     shown.scale([axes])
-    axes.legend()
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
 
 
 class _Task:
@@ -110,7 +110,8 @@ class _Task:
     def scale(self, panels: list[Axes]) -> None:
         top = max(CHANCE, *(axes.dataLim.ymax for axes in panels))
         for axes in panels:
-            axes.set(ylabel=self.label, ylim=(-0.015, min(top + 0.03, 1.01)))
+            low = error_floor(axes.dataLim.ymin)
+            axes.set(ylabel=self.label, ylim=(low - 0.03 * (top - low), top + 0.05 * (top - low)))
 
 
 def _curves(axes: Axes, shown: _Task) -> None:
@@ -154,6 +155,6 @@ def _pairs(axes: Axes, shown: _Task, swept: xr.DataArray) -> None:
     width = 9 if len(shown.names) > 2 else 16
     axes.set_xticks(
         range(len(shown.names)),
-        [textwrap.fill(name, width, break_long_words=False) for name in shown.names.values()],
-        size=6.5,
+        [textwrap.fill(DECODER_NAMES[name], width, break_long_words=False) for name in shown.names],
+        size=text_size(6.5),
     )

@@ -6,12 +6,18 @@ import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from sensillum._utils.errors import counted
+from sensillum._utils.errors import InputError, counted
 from sensillum.discrimination.decoders import classifies
 from sensillum.discrimination.options import CHANCE
-from sensillum.plot.discrimination.panels import DECODER_NAMES, SCORING_NAMES, absent, size_axis
+from sensillum.plot.discrimination.panels import (
+    DECODER_NAMES,
+    SCORING_NAMES,
+    absent,
+    chosen_decoder,
+    error_floor,
+    size_axis,
+)
 from sensillum.plot.style import BLACK, BLUE, GREY, PALE, VERMILION, letter, new_figure
 
 COLOURS = {"held_out": BLUE, "in_sample": VERMILION}
@@ -28,19 +34,29 @@ def draw(controls: xr.Dataset) -> Figure:
     for decoder, name, axes in zip(present, ascii_uppercase, panels, strict=False):
         letter(axes, f"{name}  {DECODER_NAMES[decoder]}")
         _curves(axes, controls["error"].sel(decoder=decoder))
-        axes.set_ylim(-0.01, max(CHANCE, controls["error"].max().item()) + 0.02)
+        _scale(axes, controls["error"].sel(decoder=present))
     if not present:
         absent(next(panels), "Distances")
         return figure
     _gaps(next(panels), controls["optimism"].sel(decoder=present).isel(population_size=-1))
-    keys = [(labels, scoring) for labels in STYLES for scoring in COLOURS]
-    figure.legend(
-        [Line2D([], [], color=COLOURS[scoring], ls=STYLES[labels]) for labels, scoring in keys],
-        [f"{labels.capitalize()} labels, {SCORING_NAMES[scoring]}" for labels, scoring in keys],
-        loc="outside upper center",
-        ncols=4,
-    )
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure
+
+
+def main_panel(axes: Axes, controls: xr.Dataset, *, decoder: str | None = None) -> None:
+    """It shows one distance `decoder`'s error in and out of sample, on true and shuffled labels."""
+    distances = [name for name in controls["decoder"].values.tolist() if not classifies(name)]
+    if not distances:
+        raise InputError("Only distances are scored in sample, and the result has none.")
+    errors = controls["error"].sel(decoder=chosen_decoder(controls.sel(decoder=distances), decoder))
+    _curves(axes, errors)
+    _scale(axes, errors)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), fontsize="small")
+
+
+def _scale(axes: Axes, errors: xr.DataArray) -> None:
+    low, top = error_floor(errors.min().item()), max(CHANCE, errors.max().item())
+    axes.set_ylim(low - 0.02 * (top - low), top + 0.04 * (top - low))
 
 
 def _curves(axes: Axes, errors: xr.DataArray) -> None:
@@ -49,7 +65,9 @@ def _curves(axes: Axes, errors: xr.DataArray) -> None:
     for labels, style in STYLES.items():
         for scoring, colour in COLOURS.items():
             error = errors.sel(labels=labels, scoring=scoring)
-            axes.plot(sizes, error, color=colour, ls=style, marker="o" if len(sizes) == 1 else "")
+            name = f"{labels.capitalize()} labels, {SCORING_NAMES[scoring]}"
+            marker = "o" if len(sizes) == 1 else ""
+            axes.plot(sizes, error, color=colour, ls=style, marker=marker, label=name)
     size_axis(axes, sizes)
     axes.set_ylabel("Same/different error")
 

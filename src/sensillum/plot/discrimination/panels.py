@@ -12,8 +12,8 @@ from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from sensillum._utils.arrays import Labels
-from sensillum._utils.errors import InputError, suggestion
 from sensillum.discrimination.decoders import DECODERS
+from sensillum.plot.choices import chosen
 from sensillum.plot.style import (
     BLACK,
     BLUE,
@@ -53,11 +53,12 @@ SCORING_NAMES = {"held_out": "held out", "in_sample": "in sample"}
 def chosen_decoder(result: xr.Dataset, decoder: str | None = None) -> str:
     """Return the decoder asked for or, by default, KL per neuron and time or else the first."""
     present: list[str] = result["decoder"].values.tolist()
-    if decoder is None:
-        return "kl" if "kl" in present else present[0]
-    if decoder not in present:
-        raise InputError(f"The result has no decoder {decoder!r}. {suggestion(decoder, present)}")
-    return decoder
+    return "kl" if decoder is None and "kl" in present else chosen("decoder", decoder, present)
+
+
+def error_floor(lowest: float) -> float:
+    """Return the tenth at which a scale of errors starts. From 0, errors near chance look alike."""
+    return float(np.clip(np.floor(10 * np.nan_to_num(lowest)) / 10, 0, 0.4))
 
 
 def error_label(result: xr.Dataset, decoder: str) -> str:

@@ -88,7 +88,7 @@ def _name_pairs(axes: Axes, ordered: xr.Dataset) -> None:
 
 
 def _tests(axes: Axes, p: xr.DataArray) -> None:
-    axes.plot(p, np.arange(len(p)), "o", color=BLACK, ms=2.5)
+    axes.plot(p, np.arange(len(p)), "o", color=BLACK, ms=1 if len(p) > 60 else 2.5)
     axes.axvline(ALPHA, color=GREY, ls=":", lw=0.8)
     least = min(p.min().item() / 2, 5e-3)
     axes.set(xscale="log", xlabel="p, after Holm's correction", xlim=(least, 1.3))
@@ -128,7 +128,7 @@ def _confusion(axes: Axes, statistics: xr.Dataset) -> None:
             str(count),
             ha="center",
             va="center",
-            size=6,
+            size=text_size(6),
             color="white" if shares[row, column] > 0.5 else BLACK,
         )
     for axis in (axes.xaxis, axes.yaxis):

@@ -1,5 +1,7 @@
 """Error against population size under each weighting, for every stimulus pair."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from matplotlib import colormaps
@@ -24,7 +26,8 @@ from sensillum.plot.style import BLACK, GREY, letter, new_figure, short, split
 
 PANELS = ("unweighted", "unweighted", "kl_neuron", "area_neuron", "kl", "area")
 MOST_NAMED_STIMULI = 24
-BAND_OPACITY = 0.18
+# Its edges show where many pairs would hide its shade.
+BAND: dict[str, Any] = {"facecolor": (BLACK, 0.18), "edgecolor": BLACK, "linewidth": 0.4}
 
 
 def draw(
@@ -104,7 +107,9 @@ def _pairs(axes: Axes, errors: xr.DataArray, colours: Floats) -> None:
     sizes = errors["population_size"].values
     lines = [np.column_stack([sizes, error]) for error in errors.values]
     axes.add_collection(
-        LineCollection(lines, colors=colours, linewidths=0.7 if len(lines) < 50 else 0.3)
+        LineCollection(
+            lines, colors=colours, linewidths=0.6 if len(lines) < 50 else 0.25, zorder=0.9
+        )
     )
     if len(sizes) == 1:
         axes.scatter(np.repeat(sizes, len(lines)), errors.values, 5, colours)
@@ -123,7 +128,7 @@ def _needed(axes: Axes, summary: xr.Dataset) -> str:
 def _interval(axes: Axes, statistics: xr.Dataset) -> str:
     """Shade the mean curve's interval, and return that of the neurons needed in words."""
     sizes, (_, lower, upper) = statistics["population_size"].values, statistics["curve"].values
-    axes.fill_between(sizes, lower, upper, color=BLACK, alpha=BAND_OPACITY, lw=0)
+    axes.fill_between(sizes, lower, upper, **BAND)
     _, low, high = statistics["neurons_needed"].values
     if not np.isfinite(low):
         return ""
@@ -137,7 +142,7 @@ def _entries(sweep: xr.Dataset | None, banded: bool) -> list[Artist]:
         mean = f"Mean of {pairs} pairs" if (pairs := sweep.sizes["pair"]) > 1 else "The one pair"
     entries: list[Artist] = [Line2D([], [], color=BLACK, lw=1.8, label=mean)]
     if banded:
-        entries.append(Patch(color=BLACK, alpha=BAND_OPACITY, lw=0, label="Its 95% interval"))
+        entries.append(Patch(label="Its 95% interval", **BAND))
     entries.append(Line2D([], [], color=GREY, ls="--", lw=0.8, label=f"Error of {RELIABLE_ERROR}"))
     return entries
 

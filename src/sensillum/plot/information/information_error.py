@@ -40,7 +40,7 @@ def main_panel(axes: Axes, study: xr.Dataset, *, bound: str = "lower") -> None:
     """It shows the baseline without noise correlation, against the "lower" or "upper" `bound`."""
     _curves(axes, study.sel(bound=bound, varied="noise").isel(level=1, correlation=0))
     axes.set(xlabel=f"{bound.capitalize()} bound (bit/s)", ylabel=f"{ERROR} (held out)")
-    axes.legend()
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), fontsize="small")
 
 
 def _conditions(figure: FigureBase, study: xr.Dataset) -> None:

@@ -1,13 +1,29 @@
 """Names, colours and panels that the plume figures share."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import FigureBase
 from matplotlib.lines import Line2D
 
-from sensillum.plot.style import BLACK, BLUE, GREEN, GREY, PALE, PURPLE, VERMILION, short, text_size
+from sensillum._utils.arrays import Floats
+from sensillum.plot.choices import position
+from sensillum.plot.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    PALE,
+    PURPLE,
+    VERMILION,
+    short,
+    text_size,
+    with_units,
+)
 from sensillum.plume.options import FAMILIES, FEATURE_SETS, MAIN_FAMILIES, OWN
 from sensillum.plume.orientation import CALM
 
@@ -44,6 +60,33 @@ def ranking_height(skill: xr.Dataset) -> float:
 
 def direction(result: xr.Dataset) -> str:
     return "Radial" if result.attrs.get("wind") == CALM else "Downwind"
+
+
+def length(value: xr.DataArray, digits: int = 6) -> str:
+    """Write one length, with any unit."""
+    units: str = value.attrs.get("units", "1")
+    return f"{value.item():.{digits}g}" + f" {short(units, 8)}" * (units != "1")
+
+
+def plane_at(result: xr.Dataset, plane: int) -> xr.Dataset:
+    return result.isel(z=position("plane", plane, result["z"]))
+
+
+def height_colours(result: xr.Dataset) -> Floats:
+    return np.asarray(colormaps["viridis"](np.linspace(0, 0.85, result.sizes["z"])))
+
+
+def height_key(result: xr.Dataset) -> dict[str, Any]:
+    """Return the arguments of a legend that names each plane's colour."""
+    return {
+        "handles": [Line2D([], [], color=colour) for colour in height_colours(result)],
+        "labels": [f"{height:g}" for height in result["z"].values],
+        "title": with_units("Height", result["z"]),
+    }
+
+
+def features_name(name: str) -> str:
+    return "all five" if name == "all" else short(name.replace("+", " + "), 26)
 
 
 def odour_scale(values: xr.DataArray, lowest: float | None = None) -> Normalize:
@@ -85,16 +128,14 @@ def ranking(axes: Axes, chi: xr.DataArray, error: xr.DataArray) -> None:
         **FAMILIES,
         OWN: [name for name in chi["features"].values if name not in FEATURE_SETS],
     }
-    rows = [(family, name) for family in FAMILY_LOOKS for name in members[family]]
-    for row, (family, name) in enumerate(rows):
-        _, colour, marker = FAMILY_LOOKS[family]
-        value, reach = (values.sel(features=name).item() for values in (chi, error))
-        axes.errorbar(value, row, xerr=reach, color=colour, marker=marker, ms=3.5, elinewidth=0.8)
-    axes.set_yticks(
-        range(len(rows)),
-        [short(name.replace("+", " + "), 26) for _, name in rows],
-        size=text_size(6.5),
-    )
+    rows: list[str] = []
+    for family, (_, colour, marker) in FAMILY_LOOKS.items():
+        if names := list(members[family]):
+            values, reach = (each.sel(features=names).to_numpy() for each in (chi, error))
+            places = len(rows) + np.arange(len(names))
+            axes.errorbar(values, places, None, reach, marker, color=colour, ms=3.5, lw=0.8)
+            rows += names
+    axes.set_yticks(range(len(rows)), [features_name(name) for name in rows], size=text_size(6.5))
     axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=CHI)
     axes.set_xlim(
         0, np.clip(axes.get_xlim()[1], 1.08, chi.fillna(1).clip(min=1).max().item() + BAR_ROOM)
@@ -113,10 +154,15 @@ def power_law(axes: Axes, curve: xr.DataArray, exponent: float, label: str) -> N
 
 
 def nothing_learnt(axes: Axes) -> None:
-    unmeasured(axes, "Nothing to\nlearn from")
+    _say(axes, "Nothing to\nlearn from")
 
 
-def unmeasured(axes: Axes, text: str = "The record\ncannot show this") -> None:
+def unmeasured(axes: Axes) -> None:
+    axes.set(xticks=[], yticks=[])
+    _say(axes, "The record\ncannot show this")
+
+
+def _say(axes: Axes, text: str) -> None:
     axes.text(
         0.5,
         0.5,

@@ -1,13 +1,16 @@
 """The ranking of features near the source and far from it."""
 
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from sensillum.plot.choices import chosen
 from sensillum.plot.plume.panels import (
     CHI,
     chi_axis,
     family_legend,
     family_line,
+    length,
     main_families,
     ranked_families,
     ranking,
@@ -24,11 +27,11 @@ def draw(skill: xr.Dataset) -> Figure:
     )
     for column, (region, side) in enumerate({"near": "up to", "far": "beyond"}.items()):
         here = skill.sel(z=skill["source_plane"].item(), region=region)
-        ranking(grid[0, column], here["chi"], here["chi_error"])
-        height = f", height {here['z'].item():g}" * several
+        main_panel(grid[0, column], skill, region=region)
+        height = f", height {length(here['z'])}" * several
         letter(
             grid[0, column],
-            f"{'AB'[column]}  {region.capitalize()} ({side} {skill['near'].item():.3g}){height}",
+            f"{'AB'[column]}  {region.capitalize()} ({side} {length(skill['near'], 3)}){height}",
         )
         if several:
             axes = grid[1, column]
@@ -41,3 +44,10 @@ def draw(skill: xr.Dataset) -> Figure:
         chi_axis(axes)
     family_legend(figure, ranked_families(skill))
     return figure
+
+
+def main_panel(axes: Axes, skill: xr.Dataset, *, region: str = "near") -> None:
+    """It ranks the features on the source's plane, in the `region` "near" or "far"."""
+    region = chosen("region", region, ("near", "far"))
+    here = skill.sel(z=skill["source_plane"].item(), region=region)
+    ranking(axes, here["chi"], here["chi_error"])

@@ -2,11 +2,18 @@
 
 import numpy as np
 import xarray as xr
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sensillum.plot.plume.panels import direction, few_planes, nothing_learnt
+from sensillum.plot.choices import chosen
+from sensillum.plot.plume.panels import (
+    direction,
+    few_planes,
+    height_colours,
+    height_key,
+    length,
+    nothing_learnt,
+)
 from sensillum.plot.style import BLACK, ORANGE, VERMILION, letter, new_figure, split, with_units
 
 LABELS = {
@@ -24,29 +31,40 @@ def draw(profiles: xr.Dataset) -> Figure:
     top, bottom = split(figure, rows=[1, 2.1])
     _trace(top.subplots(), profiles)
     *panels, key = bottom.subplots(2, 3).flat
-    colours = colormaps["viridis"](np.linspace(0, 0.85, profiles.sizes["z"]))
-    for axes, (feature, label), name in zip(panels, LABELS.items(), "BCDEF", strict=True):
-        values = profiles["feature_value"].sel(feature=feature)
-        for plane, colour in zip(values, colours, strict=True):
-            low, median, high = plane.transpose("quartile", ...)
-            axes.fill_between(plane["distance"], low, high, color=colour, alpha=0.15, lw=0)
-            axes.plot(
-                plane["distance"], median, "o-", color=colour, ms=2, label=f"{plane['z'].item():g}"
-            )
-        if feature in ("average", "slope") and (values > 0).any():
-            axes.set_yscale("log", nonpositive="mask")
+    for axes, feature, name in zip(panels, LABELS, "BCDEF", strict=True):
+        _profile(axes, profiles, feature)
         letter(axes, f"{name}  {feature.capitalize()}")
-        axes.set(
-            xlabel=with_units(f"{direction(profiles)} distance", profiles["distance"]), ylabel=label
-        )
     if profiles.sizes["z"] > 1:
-        key.legend(
-            *panels[0].get_legend_handles_labels(),
-            title=with_units("Height", profiles["z"]),
-            loc="center",
-        )
+        key.legend(**height_key(profiles), loc="center")
     key.set_axis_off()
     return figure
+
+
+def main_panel(axes: Axes, profiles: xr.Dataset, *, feature: str = "average") -> None:
+    """It shows one `feature` against distance.
+
+    That is "average", "slope", "blank", "whiff" or "intermittency".
+    """
+    profiles = few_planes(profiles)
+    _profile(axes, profiles, chosen("feature", feature, LABELS))
+    if profiles.sizes["z"] > 1:
+        axes.legend(**height_key(profiles), loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _profile(axes: Axes, profiles: xr.Dataset, feature: str) -> None:
+    values, label = profiles["feature_value"].sel(feature=feature), LABELS[feature]
+    for plane, colour in zip(values, height_colours(profiles), strict=True):
+        low, median, high = plane.transpose("quartile", ...)
+        axes.fill_between(plane["distance"], low, high, color=colour, alpha=0.15, lw=0)
+        axes.plot(
+            plane["distance"], median, "o-", color=colour, ms=2, label=f"{plane['z'].item():g}"
+        )
+    if feature in ("average", "slope"):
+        label = with_units(f"{label}\n", profiles["trace"]).strip()
+        if (values > 0).any():
+            axes.set_yscale("log", nonpositive="mask")
+    distance = with_units(f"{direction(profiles)} distance", profiles["distance"])
+    axes.set(xlabel=distance, ylabel=label)
 
 
 def _trace(axes: Axes, profiles: xr.Dataset) -> None:
@@ -78,10 +96,10 @@ def _trace(axes: Axes, profiles: xr.Dataset) -> None:
             lw=2,
             label=None if number else "Onset slope",
         )
-    letter(axes, f"A  A typical window, {profiles['trace_distance'].item():.3g} from the source")
+    letter(axes, f"A  A typical window, {length(profiles['trace_distance'], 3)} from the source")
     axes.set(
         xlabel="Time (frames)",
-        ylabel=with_units("Concentration", profiles["trace"]),
+        ylabel=with_units("Concentration\n", profiles["trace"]).strip(),
         xlim=edges[[0, -1]],
     )
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, columnspacing=1)

@@ -7,52 +7,85 @@ from matplotlib.axes import Axes
 from matplotlib.colorizer import Colorizer, ColorizingArtist
 from matplotlib.figure import Figure
 
-from sensillum.plot.plume.panels import few_planes, odour_scale
+from sensillum.plot.choices import chosen, position
+from sensillum.plot.plume.panels import few_planes, length, odour_scale
 from sensillum.plot.style import GREY, SKY, letter, new_figure, short, with_units
 
 TITLES = {"snapshot": "Last frame", "time_mean": "Time mean"}
 
 
 def draw(field: xr.Dataset) -> Figure:
-    names = dict(zip("xyz", field.attrs["axes"].split(), strict=True))
-    fixed, across, up = _view(field)
+    fixed, _, _ = _view(field)
     if fixed == "z":
         field = few_planes(field)
     rows = field.sizes[fixed]
-    width, height = (float(field[axis].max() - field[axis].min()) for axis in (across, up))
-    flatness = height / (width or 1)
-    row_height = 2.9 * np.clip(flatness, 0.22, 0.6 if rows > 2 else 1.2)
+    row_height = 2.9 * np.clip(_flatness(field), 0.22, 0.6 if rows > 2 else 1.2)
     figure = new_figure(0.7 + rows * (row_height + 0.3))
     grid = figure.subplots(rows, 2, sharex=True, sharey=True, squeeze=False)
-    both = xr.concat([field[name] for name in TITLES], "kind")
-    scale = odour_scale(both, field["floor"].item() if "floor" in field else None)
-    colours = Colorizer(colormaps["magma_r"].with_extremes(bad=GREY), scale)
+    colours = _colours(field)
     for (row, column), axes in np.ndenumerate(grid):
-        here, name = field.isel({fixed: row}), list(TITLES)[column]
-        cone = here["cone"].sel(floor_factor=1) if column and "cone" in here else None
-        paint = _sensors if "sensor" in field.dims else _image
-        paint(axes, here[across], here[up], here[name].clip(min=scale.vmin), cone, colours)
-        if "source" in here:
-            place = [here["source"].values["xyz".index(axis)] for axis in (across, up)]
-            axes.plot(*place, "*", color="white", mec="black", mew=0.5, ms=7)
-        stated = rows > 1 or fixed != "z" or here[fixed]
-        where = f", {names[fixed]} = {here[fixed].item():g}" if stated else ""
+        name, place = list(TITLES)[column], field[fixed][row]
+        _picture(axes, field, row, name, colours)
+        stated = rows > 1 or fixed != "z" or place
+        where = f", {_axis_name(field, fixed)} = {length(place)}" if stated else ""
         letter(axes, f"{chr(ord('A') + 2 * row + column)}  {TITLES[name]}{where}")
-        windward = across == "x" and field.attrs["wind"] != "none"
-        label = f"Along the wind, {names[across]}" if windward else names[across]
-        axes.set(xlabel=with_units(label, field[across]), ylabel=with_units(names[up], field[up]))
-        axes.set_aspect("equal" if 0.15 < flatness < 1.2 else "auto")
         axes.label_outer()
-    label = with_units(short(field.attrs["quantity"] or "concentration", 30), field["snapshot"])
     figure.colorbar(
         ColorizingArtist(colours),
         ax=grid,
-        label=label[0].upper() + label[1:],
+        label=_quantity(field),
         pad=0.02,
         aspect=12 * rows**0.7,
         extend="min",
     )
     return figure
+
+
+def main_panel(axes: Axes, field: xr.Dataset, *, panel: str = "time_mean", plane: int = 0) -> None:
+    """It shows the `panel` "time_mean" or "snapshot", on the `plane` at this position."""
+    row, colours = position("plane", plane, field[_view(field)[0]]), _colours(field)
+    _picture(axes, field, row, chosen("panel", panel, TITLES), colours)
+    side = "top" if _flatness(field) < 0.6 else "right"
+    axes.figure.colorbar(
+        ColorizingArtist(colours), ax=axes, location=side, label=_quantity(field), extend="min"
+    )
+
+
+def _picture(axes: Axes, field: xr.Dataset, row: int, name: str, colours: Colorizer) -> None:
+    fixed, across, up = _view(field)
+    here = field.isel({fixed: row})
+    cone = here["cone"].sel(floor_factor=1) if name == "time_mean" and "cone" in here else None
+    paint = _sensors if "sensor" in field.dims else _image
+    paint(axes, here[across], here[up], here[name].clip(min=colours.vmin), cone, colours)
+    if "source" in here:
+        place = [here["source"].values["xyz".index(axis)] for axis in (across, up)]
+        axes.plot(*place, "*", color="white", mec="black", mew=0.5, ms=7)
+    windward = across == "x" and field.attrs["wind"] != "none"
+    label = "Along the wind, " * windward + _axis_name(field, across)
+    axes.set_xlabel(with_units(label, field[across]))
+    axes.set_ylabel(with_units(_axis_name(field, up), field[up]))
+    axes.set_aspect("equal" if 0.15 < _flatness(field) < 1.2 else "auto")
+    axes.grid(False)
+
+
+def _colours(field: xr.Dataset) -> Colorizer:
+    both = xr.concat([field[name] for name in TITLES], "kind")
+    scale = odour_scale(both, field["floor"].item() if "floor" in field else None)
+    return Colorizer(colormaps["magma_r"].with_extremes(bad=GREY), scale)
+
+
+def _quantity(field: xr.Dataset) -> str:
+    label = with_units(short(field.attrs["quantity"] or "concentration", 30), field["snapshot"])
+    return label[0].upper() + label[1:]
+
+
+def _axis_name(field: xr.Dataset, axis: str) -> str:
+    return str(field.attrs["axes"]).split()["xyz".index(axis)]
+
+
+def _flatness(field: xr.Dataset) -> float:
+    width, height = (float(field[axis].max() - field[axis].min()) for axis in _view(field)[1:])
+    return height / (width or 1)
 
 
 def _view(field: xr.Dataset) -> tuple[str, str, str]:

@@ -9,6 +9,8 @@ from sensillum.plot.plume.panels import (
     direction,
     family_legend,
     few_planes,
+    length,
+    plane_at,
     ranked_families,
     ranking,
     ranking_height,
@@ -30,7 +32,7 @@ def draw(skill: xr.Dataset) -> Figure:
     ):
         here, name = skill.isel(z=plane), list(targets)[target]
         ranking(axes, here[name], here[f"{name}_error"])
-        height = f"\nheight {here['z'].item():g}" if several else " distance"
+        height = f"\nheight {length(here['z'])}" if several else " distance"
         letter(axes, f"{chr(ord('A') + number)}  {targets[name]}{height}")
     family_legend(figure, ranked_families(skill))
     return figure
@@ -38,5 +40,5 @@ def draw(skill: xr.Dataset) -> Figure:
 
 def main_panel(axes: Axes, skill: xr.Dataset, *, plane: int = 0) -> None:
     """It ranks the features for downwind distance, on the `plane` at this position."""
-    here = skill.sel(region="all").isel(z=plane)
+    here = plane_at(skill.sel(region="all"), plane)
     ranking(axes, here["chi"], here["chi_error"])

@@ -5,7 +5,14 @@ import xarray as xr
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from sensillum.plot.plume.panels import CHI, chi_axis, family_legend, family_line, main_families
+from sensillum.plot.plume.panels import (
+    CHI,
+    chi_axis,
+    family_legend,
+    family_line,
+    length,
+    main_families,
+)
 from sensillum.plot.style import PALE, letter, new_figure, with_units
 
 LABELS = {
@@ -30,11 +37,10 @@ def draw(sensitivity: xr.Dataset) -> Figure:
             xscale="log", xlabel=with_units(LABELS[name], values), ylabel="" if column else CHI
         )
         axes.set_xlim(values.min().item() / 1.4, values.max().item() * 1.4)
-        axes.set_xticks(
-            values, [f"{value:{'.1e' if name == 'floor' else 'd'}}" for value in values.values]
-        )
+        rounded = [float(f"{value:.2g}") if name == "floor" else value for value in values.values]
+        axes.set_xticks(values, [f"{value:g}" for value in rounded])
         axes.xaxis.set_minor_locator(NullLocator())
-        letter(axes, chr(ord("A") + number) + f"  Height {here['z'].item():g}" * (planes > 1))
+        letter(axes, chr(ord("A") + number) + f"  Height {length(here['z'])}" * (planes > 1))
     for axes in grid.flat:
         chi_axis(axes)
     family_legend(figure, main_families(sensitivity))

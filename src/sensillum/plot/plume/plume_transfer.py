@@ -3,6 +3,7 @@
 import numpy as np
 import xarray as xr
 from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sensillum.plot.plume.panels import CHI
@@ -14,9 +15,15 @@ WORST = 2
 
 
 def draw(transfer: xr.Dataset) -> Figure:
+    """Draw what `sensillum.plume.transfer_distance` returns."""
+    figure = new_figure(min(2.4 + 0.35 * transfer.sizes["trained_on"], 6.5))
+    main_panel(figure.subplots(), transfer)
+    return figure
+
+
+def main_panel(axes: Axes, transfer: xr.Dataset) -> None:
+    """It is the whole matrix."""
     chi, count = transfer["chi"].to_numpy(), transfer.sizes["trained_on"]
-    figure = new_figure(min(2.4 + 0.35 * count, 6.5))
-    axes = figure.subplots()
     colours = colormaps["RdBu_r"].with_extremes(bad=PALE)
     image = axes.imshow(chi, colours, vmin=0, vmax=WORST)
     if count <= MOST_NUMBERED:
@@ -31,7 +38,7 @@ def draw(transfer: xr.Dataset) -> Figure:
                 color="white" if abs(value - 1) > 0.6 else BLACK,
                 weight="bold" if row == column else "normal",
             )
-    labels = [_label(name) for name in transfer["trained_on"].values]
+    labels = _labels(transfer["trained_on"].values.tolist())
     places = range(0, count, -(-count // (2 * MOST_NUMBERED)))
     shown = [labels[place] for place in places]
     axes.set_xticks(
@@ -45,8 +52,9 @@ def draw(transfer: xr.Dataset) -> Figure:
         )
     elif count == 1:
         axes.set_title("There is no second plane or plume", color=GREY, size=text_size(6.5))
-    figure.colorbar(image, label=CHI, extend="max", ticks=[0, 1, WORST], pad=0.02)
-    return figure
+    axes.grid(False)
+    beside = axes.inset_axes((1.04, 0, 0.05, 1))
+    axes.figure.colorbar(image, cax=beside, label=CHI, extend="max", ticks=[0, 1, WORST])
 
 
 def _cell(chi: float, same_scales: bool) -> str:
@@ -55,6 +63,9 @@ def _cell(chi: float, same_scales: bool) -> str:
     return (f"{chi:.2f}" if chi < 10 else f"{chi:.3g}") + ("" if same_scales else "†")
 
 
-def _label(name: str) -> str:
-    plume, comma, height = name.partition(", ")
-    return short(plume) + comma + height
+def _labels(names: list[str]) -> list[str]:
+    """Name each plane by its height, and by its plume unless there is only one."""
+    parts = [name.partition(", height ") for name in names]
+    if len(names) > 1 and len({plume for plume, _, _ in parts}) == 1:
+        return [f"Height {height}" for _, _, height in parts]
+    return [short(plume) + joint + height for plume, joint, height in parts]

@@ -4,6 +4,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
+from sensillum.plot.plume.panels import length
 from sensillum.plot.style import BLACK, BLUE, VERMILION, letter, new_figure, with_units
 
 COLOURS = {"intensity": VERMILION, "adapting": BLUE}
@@ -17,7 +18,7 @@ def draw(trials: xr.Dataset) -> Figure:
     for (odour, rates, raster), place, panel in zip(grid.T, shown, "ABC", strict=False):
         here = trials.isel(distance=place)
         odour.plot(here["time"], here["odour"], color=BLACK, lw=0.8)
-        letter(odour, f"{panel}  {here['distance'].item():.3g} downwind")
+        letter(odour, f"{panel}  {length(here['distance'], 3)} downwind")
         for number, (kind, colour) in enumerate(COLOURS.items()):
             rates.plot(
                 here["time"],

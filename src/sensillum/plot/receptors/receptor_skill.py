@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from sensillum.discrimination.options import RELIABLE_ERROR
 from sensillum.plot.discrimination.panels import DECODER_NAMES, error_label, size_axis
-from sensillum.plot.plume.panels import CHI, chi_axis
+from sensillum.plot.plume.panels import CHI, chi_axis, length
 from sensillum.plot.style import (
     BLACK,
     BLUE,
@@ -18,6 +18,7 @@ from sensillum.plot.style import (
     letter,
     new_figure,
     split,
+    text_size,
     with_units,
 )
 
@@ -32,17 +33,12 @@ READERS = {
 def draw(skill: xr.Dataset, sweep: xr.Dataset) -> Figure:
     figure = new_figure(4.9)
     top, bottom = split(figure, rows=[1.1, 1])
-    chosen = _chosen(skill)
+    chosen, height = _chosen(skill), length(skill["z"][skill.attrs["lowest_plane"]])
     panels = top.subplots(1, 3, sharey=True)
     for axes, panel, axis in zip(panels, "ABC", chosen, strict=True):
         _readers(axes, skill, axis)
-        letter(
-            axes,
-            panel
-            + (
-                f"  Height {chosen['z']:g}" if axis != "z" else f"  {chosen['receptors']} receptors"
-            ),
-        )
+        held = f"{chosen['receptors']} receptors" if axis == "z" else f"Height {height}"
+        letter(axes, f"{panel}  {held}")
     for axes in panels:
         chi_axis(axes)
     panels[0].set_ylabel(CHI)
@@ -55,7 +51,11 @@ def draw(skill: xr.Dataset, sweep: xr.Dataset) -> Figure:
             axes, f"{panel}  Two distances: {DECODER_NAMES[decoder].replace('Nearest', 'nearest')}"
         )
     panels[1].legend(
-        title="Distances", loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=0.2, fontsize=6
+        title=with_units("Distances", skill["z"]),
+        loc="center left",
+        bbox_to_anchor=(1, 0.5),
+        labelspacing=0.2,
+        fontsize=text_size(6),
     )
     return figure
 
@@ -65,7 +65,7 @@ def main_panel(axes: Axes, skill: xr.Dataset) -> None:
     _readers(axes, skill, "receptors")
     chi_axis(axes)
     axes.set_ylabel(CHI)
-    axes.legend()
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), fontsize="small")
 
 
 def _chosen(skill: xr.Dataset) -> dict[str, float]:

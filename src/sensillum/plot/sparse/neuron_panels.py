@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
-from sensillum.plot.sparse.panels import code_colours, code_legend, code_name
+from sensillum.plot.sparse.panels import CODE_MARKERS, code_colours, code_legend, code_name
 from sensillum.plot.style import letter, new_figure, split
 
 SHOWN_NEURONS = 64
@@ -17,14 +17,21 @@ def each_neuron(study: xr.Dataset) -> Figure:
     by_column, by_use, variation = upper.subplots(1, 3)
     for code, colour in code_colours(study).items():
         own = study.sel(code=code)
-        dots = {"color": colour, "marker": ".", "ls": "", "mew": 0, "ms": 4, "alpha": 0.6}
+        dots = {
+            "color": colour,
+            "marker": CODE_MARKERS[code],
+            "ls": "",
+            "mew": 0,
+            "ms": 2.5,
+            "alpha": 0.6,
+        }
         gain = own["neuron_gain"].where(own["neuron_gain"] > 0)
         by_column.plot(own["neuron"], gain, **dots)
         by_use.plot(own["neuron_activity"], gain, **dots)
         variation.plot(own["neuron_activity"], own["neuron_gain_variation"], **dots)
     by_column.set(yscale="log", xlabel="Neuron (column, from 0)", ylabel="Gain while active")
     by_use.set(xscale="log", yscale="log", ylabel="Gain while active")
-    variation.set(xscale="log", ylabel="Variation of gain across inputs (CV)")
+    variation.set(xscale="log", ylabel="Gain's CV across inputs")
     for axes in (by_use, variation):
         axes.set_xlabel("Share of trials active")
     letter(by_column, "A  Each neuron's gain")

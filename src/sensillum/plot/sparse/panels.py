@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
 from sensillum._utils.arrays import Floats
-from sensillum.plot.style import BLUE, GREEN, GREY, VERMILION
+from sensillum.plot.style import BLUE, GREEN, GREY, VERMILION, text_size
 
 CODE_COLOURS = {"sparse": VERMILION, "dense": BLUE, "lasso": GREEN}
 CODE_MARKERS = {"sparse": "o", "dense": "s", "lasso": "^"}
@@ -92,6 +92,7 @@ def style_legend(axes: Axes, styles: dict[str, str]) -> None:
     if axes.get_xscale() == "linear":
         # Codes that stand side by side leave no room.
         axes.set_xlim(right=1.9 * axes.get_xlim()[1])
+        axes.tick_params("x", labelsize=text_size(6))
     axes.legend(handles, list(styles), labelspacing=0.2)
 
 

@@ -12,7 +12,7 @@ from sensillum.plot.sparse.panels import (
     style_legend,
     typical,
 )
-from sensillum.plot.style import GREY, letter, new_figure
+from sensillum.plot.style import GREY, letter, new_figure, text_size
 from sensillum.sparse.contrasts import at_reference
 from sensillum.sparse.options import CODES, GAUSSIAN_JOINT_KURTOSIS, LAPLACIAN_JOINT_KURTOSIS
 
@@ -55,7 +55,7 @@ def draw(study: xr.Dataset) -> Figure:
     correlation.set(ylabel="Absolute correlation", ylim=(0, 1.03))
     style_legend(correlation, STYLES)
     letter(correlation, f"C  Correlation, M = {size['neurons'].item()}")
-    tails.set(yscale="log", ylabel="Mardia's kurtosis of pairs")
+    tails.set(ylabel="Mardia's kurtosis of pairs")
     for value, name in (
         (GAUSSIAN_JOINT_KURTOSIS, "Gaussian"),
         (LAPLACIAN_JOINT_KURTOSIS, "Laplacian"),
@@ -68,7 +68,7 @@ def draw(study: xr.Dataset) -> Figure:
             transform=tails.get_yaxis_transform(),
             va="center",
             color=GREY,
-            size=6,
+            size=text_size(6),
         )
     letter(tails, "F  Joint tails")
     code_legend(figure, study)

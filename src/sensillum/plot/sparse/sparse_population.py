@@ -57,7 +57,7 @@ def draw(study: xr.Dataset) -> Figure:
     style_legend(counts, dict(COUNTS.values()))
     letter(counts, f"C  How many, M = {size['neurons'].item()}")
     against_dimensions(overlap, across["overlap"])
-    overlap.set(ylabel="Jaccard overlap of two trials", ylim=(0, 1.05))
+    overlap.set(ylabel="Jaccard overlap of trials", ylim=(0, 1.05))
     letter(overlap, "D  Which ones")
     against_dimensions(residual, across["residual"].clip(min=1e-17))
     residual.set(yscale="log", ylabel="Largest error / input's length", ylim=(1e-17, 10))
@@ -66,19 +66,15 @@ def draw(study: xr.Dataset) -> Figure:
     levels = dict(zip(study["observed"].values, ("-", "--", ":"), strict=True))
     for observed, style in levels.items():
         against_dimensions(intrinsic, across["unexplained"].sel(observed=observed), style)
-    intrinsic.set(ylabel="Share of the observed variance", ylim=(0, 1.05))
+    intrinsic.set(ylabel="Share of observed variance", ylim=(0, 1.05))
     style_legend(intrinsic, {f"Observed CV {cv:g}": style for cv, style in levels.items()})
     letter(intrinsic, "F  Left to intrinsic noise")
 
     errors = size["decoding_error"].mean("repeat")
     rows = np.arange(errors.sizes["neuron_noise"])
-    noise.barh(
-        rows,
-        errors.sel(code="sparse") / errors.sel(code="dense") - 1,
-        0.65,
-        left=1,
-        color=CODE_COLOURS["sparse"],
-    )
+    ratios = errors.sel(code="sparse") / errors.sel(code="dense")
+    noise.hlines(rows, 1, ratios, color=CODE_COLOURS["sparse"])
+    noise.plot(ratios, rows, "o", color=CODE_COLOURS["sparse"], ms=5)
     noise.axvline(1, color=BLACK, ls=":", lw=0.8)
     noise.set_yticks(rows, [name[0].upper() + name[1:] for name in errors["neuron_noise"].values])
     noise.set(xscale="log", xlabel="Squared error, sparse / dense", ylim=(rows[-1] + 0.6, -0.6))

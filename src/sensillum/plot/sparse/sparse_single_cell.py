@@ -37,7 +37,8 @@ def draw(study: xr.Dataset, exponents: xr.Dataset) -> Figure:
             loc="center left",
             bbox_to_anchor=(1, 0.5),
             handlelength=0.6,
-            borderaxespad=0,
+            borderaxespad=0.4,
+            frameon=True,
             handletextpad=0.4,
         )
     return figure
@@ -46,7 +47,7 @@ def draw(study: xr.Dataset, exponents: xr.Dataset) -> Figure:
 def main_panel(axes: Axes, study: xr.Dataset, *, code: str = "sparse") -> None:
     """It shows the "sparse" or "dense" `code`'s gain against M, for random dictionaries."""
     _family(axes, at_reference(study), code, "neurons", "dimensions")
-    axes.legend(title="N")
+    axes.legend(title="N", loc="center left", bbox_to_anchor=(1, 0.5), frameon=True)
 
 
 def _family(axes: Axes, study: xr.Dataset, code: str, axis: str, other: str) -> None:
@@ -86,7 +87,7 @@ def _exponents(axes: Axes, fitted: xr.DataArray, code: str) -> None:
         color=BLACK,
         ls=":",
         lw=0.8,
-        label="√(M / N)" if code == "sparse" else "N / M",
+        label="Of √(M / N)" if code == "sparse" else "Of N / M",
     )
     for measure, fill, name in (
         ("small_noise_gain", "white", "Small noise"),
