@@ -98,16 +98,18 @@ def _path(figure: FigureBase, scores: xr.Dataset) -> None:
     span = slice(scores["shown_time"][0].item(), scores["shown_time"][0].item() + SHOWN_SECONDS)
     shown = scores.sel(time=span, shown_time=span)
     panels = figure.subplots(scores.sizes["coordinate"], 1, sharex=True, squeeze=False)[:, 0]
-    for axis, axes in enumerate(panels):
-        place = f"place_{axis + 1}"
-        marginal = shown["posterior"].sum(set(shown["posterior"].dims) - {"shown_time", place}).T
+    places = [f"place_{axis + 1}" for axis in range(len(panels))]
+    marginals = [shown["posterior"].sum(set(places) - {place}).T for place in places]
+    # The panels share one colour bar.
+    highest = max(np.quantile(marginal, 0.99) for marginal in marginals)
+    for axis, (axes, place, marginal) in enumerate(zip(panels, places, marginals, strict=True)):
         image = axes.pcolormesh(
             shown["shown_time"],
             shown[place],
             marginal,
             cmap="Blues",
             vmin=0,
-            vmax=np.quantile(marginal, 0.99),
+            vmax=highest,
             rasterized=True,
         )
         axes.plot(

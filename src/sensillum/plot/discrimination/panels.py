@@ -75,7 +75,7 @@ def size_axis(axes: Axes, sizes: xr.DataArray) -> None:
         axes.xaxis.set_minor_locator(NullLocator())
         factor = 2 if last <= 256 else 4
         powers = (factor**power for power in range(20))
-        inner = [tick for tick in powers if first * 1.4 < tick < last / 1.6]
+        inner = [tick for tick in powers if first * 1.4 < tick < last / (0.8 * factor)]
         ticks = [first, *inner, last]
     else:
         ticks = list(range(last, first - 1, -1 if last <= 10 else -3))
