@@ -3,6 +3,7 @@
 Words choose the cases whose names hold them. Times include imports, reading, writing and drawing.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import yaml
 
 from benchmarks import data
@@ -84,6 +84,11 @@ CASES = {
 }
 
 
+def _usage(log: Path) -> dict[str, float]:
+    seconds, _, megabytes = re.findall(r"[\d.]+", log.read_text().splitlines()[-1])
+    return {"s": float(seconds), "MB": float(megabytes)}
+
+
 def row(name: str, folder: Path) -> str:
     (folder / "config.yaml").write_text(yaml.safe_dump(CASES[name](folder)))
     command = [sys.executable, "-m", "sensillum", "run"]
@@ -93,13 +98,13 @@ def row(name: str, folder: Path) -> str:
     if done.returncode:
         sys.exit(done.stderr)
     used = {
-        f"{table.parent.parent.name}/{table.stem}": pd.read_table(table).iloc[0]
-        for table in folder.glob("results/logs/*/*/*.tsv")
+        f"{log.parent.parent.name}/{log.stem}": _usage(log)
+        for log in folder.glob("results/logs/*/*/*.log")
     }
     slowest = sorted(used, key=lambda step: -used[step]["s"])[:5]
-    largest = max(used, key=lambda step: used[step]["max_rss"])
+    largest = max(used, key=lambda step: used[step]["MB"])
     steps = ", ".join(f"{step} {used[step]['s']:.0f} s" for step in slowest)
-    return f"| {name} | {seconds:.0f} s | {used[largest]['max_rss']:,.0f} MB, {largest} | {steps} |"
+    return f"| {name} | {seconds:.0f} s | {used[largest]['MB']:,.0f} MB, {largest} | {steps} |"
 
 
 print("| Case | Time | Largest job | Slowest jobs |\n|---|---|---|---|")

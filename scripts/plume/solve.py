@@ -22,5 +22,6 @@ def main(job: Job, given: SolveParameters) -> None:
         recorder.run(job.label)
         frames = Frames(recorder.coordinates(), recorder.read("planes"), Orientation(), units=UNITS)
         with whole(job.outputs["concentration"]) as partial:
-            write(partial, frames, attributes, f"{job.label}, compressing")
+            # Compression would save a quarter, and take as long as all the analyses of the file.
+            write(partial, frames, attributes, f"{job.label}, saving", compressed=False)
         job.save(flow=recorder.flow())

@@ -22,8 +22,6 @@ checkpoint count_activity:
         activity="results/classification/{dataset}/activity.nc",
     log:
         "results/logs/classification/{dataset}/count.log",
-    benchmark:
-        "results/logs/classification/{dataset}/count.tsv"
     wildcard_constraints:
         dataset=one_of(ASKED),
     conda:

@@ -16,7 +16,6 @@ COMMAND = (
     "python -P -m sensillum.pipeline.launch --recipe {params.recipe:q} "
     "--input {params.inputs:q} --output {params.outputs:q} --log {log:q} --threads {threads}"
 )
-SHORT_COMMAND = f"{COMMAND} --short"
 
 
 wildcard_constraints:
@@ -31,8 +30,6 @@ pathvars:
 rule step:
     log:
         "results/logs/<log>.log",
-    benchmark:
-        "results/logs/<log>.tsv"
     conda:
         ENVIRONMENT
     threads: 1
@@ -55,4 +52,4 @@ rule local_step:
     params:
         **NAMED_FILES,
     shell:
-        SHORT_COMMAND
+        COMMAND

@@ -63,8 +63,6 @@ checkpoint convolve:
         rates="results/discrimination/{dataset}/rates.nc",
     log:
         "results/logs/discrimination/{dataset}/convolve.log",
-    benchmark:
-        "results/logs/discrimination/{dataset}/convolve.tsv"
     conda:
         ENVIRONMENT
     resources:

@@ -48,7 +48,7 @@ for figure in FIGURES.values():
             message:
                 f"{{wildcards.dataset}}: {action}ing {figure.name}"
             shell:
-                SHORT_COMMAND
+                COMMAND
 
     rule:
         name:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sensillum._utils.arrays import Floats, Singles
 from sensillum._utils.errors import InputError
 from sensillum._utils.seeding import stream
+from sensillum._utils.threads import one_blas_thread
 from sensillum.flow.boundaries import Boundaries
 from sensillum.flow.case import SPONGE_LENGTH, Case
 from sensillum.flow.fluid import Fluid
@@ -110,11 +111,10 @@ class Simulation:
         case, fluid, rng = self.case, self._fluid, stream(self.case.seed, "flow", self.frame)
         sweeps = case.steps_per_frame // case.odour_interval
         # Made together, since every step of the fluid empties the processor's cache.
-        inflows = [
-            self._mean_inflow + self._gusts * self._turbulence.advance(rng) for _ in range(sweeps)
-        ]
-        for sweep, inflow in enumerate(inflows, self.frame * sweeps):
-            fluid.inflow = inflow
+        with one_blas_thread():
+            gusts = [self._gusts * self._turbulence.advance(rng) for _ in range(sweeps)]
+        for sweep, gust in enumerate(gusts, self.frame * sweeps):
+            fluid.inflow = self._mean_inflow + gust
             fluid.advance(case.odour_interval)
             self._scalar.values[self._source_cells] += self._source
             try:

@@ -14,6 +14,8 @@ from sensillum.pipeline.warm import ADDRESS_VARIABLE
 def set_environment() -> None:
     # Jobs then find this interpreter, whatever its path holds.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    # A cluster's job inherits the address, and must stay in the place that it was given.
+    os.environ.pop(ADDRESS_VARIABLE, None)
     # Network file systems often refuse HDF5's locks, and no file here has two writers.
     os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
     # Threads that spin while they wait slow the solver many times over on a busy machine.
@@ -23,7 +25,7 @@ def set_environment() -> None:
 
 
 def start_warm_process() -> None:
-    """Start the process that runs short jobs. It ends when this one does, however that comes."""
+    """Start the process that runs local jobs. It ends when this one does, however that comes."""
     if sys.platform != "linux":
         # The system libraries of macOS do not survive a fork.
         return
@@ -31,7 +33,7 @@ def start_warm_process() -> None:
     with socket.socket(socket.AF_UNIX) as listener:
         # The system chooses a name, which begins with a zero byte and leaves no file behind.
         listener.bind("")
-        os.environ[ADDRESS_VARIABLE] = listener.getsockname()[1:].decode()
+        os.environ[ADDRESS_VARIABLE] = f"{listener.getsockname()[1:].decode()} {sys.prefix}"
         listener.listen(1024)
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "sensillum.pipeline.warm", str(listener.fileno())],

@@ -4,7 +4,10 @@ import argparse
 import gc
 import hashlib
 import json
+import resource
 import runpy
+import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +19,7 @@ from filelock import FileLock, Timeout
 from sensillum._utils.errors import FAILURE, InputError
 from sensillum.pipeline.job import Job
 from sensillum.pipeline.locations import SCRIPTS
+from sensillum.pipeline.logs import USAGE
 from sensillum.pipeline.provenance import Provenance
 from sensillum.pipeline.records import (
     Record,
@@ -32,6 +36,7 @@ def execute(words: list[str]) -> int:
     """Run a job, and return its exit status. A fault in the input gets no traceback."""
     arguments = _arguments(words)
     job, recipe = _job_for(arguments), json.loads(arguments.recipe)
+    started = time.monotonic()
     try:
         with _alone(job):
             job.log.parent.mkdir(parents=True, exist_ok=True)
@@ -43,7 +48,16 @@ def execute(words: list[str]) -> int:
             job.tell(traceback.format_exc())
         job.tell(f"{FAILURE}{job.label}: {str(error) or type(error).__name__}")
         return 1
+    finally:
+        job.write_to_log(_usage(time.monotonic() - started))
     return 0
+
+
+def _usage(seconds: float) -> str:
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    processor = used.ru_utime + used.ru_stime
+    return f"{USAGE}{seconds:.1f} s, {processor:.1f} processor s, {megabytes:.0f} MB"
 
 
 def _call(script: Path, job: Job, given: dict[str, Any]) -> None:

@@ -89,7 +89,11 @@ class Job:
             self.tell(f"Note on {self.provenance.dataset}: {note}")
 
     def tell(self, message: str) -> None:
-        """Write to the terminal and, unless the disk is full, to the log."""
+        """Write to the terminal and to the log."""
         print(message, file=sys.stderr)
+        self.write_to_log(message)
+
+    def write_to_log(self, message: str) -> None:
+        """Add a line, unless the disk is full."""
         with suppress(OSError), self.log.open("a", encoding="utf-8") as log:
             print(message, file=log)

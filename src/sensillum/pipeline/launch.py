@@ -1,4 +1,4 @@
-"""Start a job: ``python -m sensillum.pipeline.launch [--short] --recipe JSON ...``.
+"""Start a job: ``python -m sensillum.pipeline.launch --recipe JSON ...``.
 
 Searching the libraries for garbage as they load, and again at exit, would take a third of a short
 job's time. The collector is turned on again once the script's imports are done.
@@ -6,15 +6,14 @@ job's time. The collector is turned on again once the script's imports are done.
 
 import atexit
 import gc
-import os
 import sys
 
-from sensillum.pipeline.warm import ADDRESS_VARIABLE, hand_over
+from sensillum.pipeline.warm import address, hand_over
 
 if __name__ == "__main__":
-    arguments = [word for word in sys.argv[1:] if word != "--short"]
-    if "--short" in sys.argv and ADDRESS_VARIABLE in os.environ:
-        sys.exit(hand_over(os.environ[ADDRESS_VARIABLE], arguments))
+    arguments = sys.argv[1:]
+    if warm := address():
+        sys.exit(hand_over(warm, arguments))
     gc.disable()
     atexit.register(gc.freeze)
     from sensillum.pipeline.execution import execute

@@ -10,8 +10,8 @@ from sensillum.pipeline.plan import Plan, Step
 from sensillum.pipeline.records import RECORDS, Record, content_digest
 
 REPLACED = RESULTS / "replaced"
-# Every line that a job can begin its log with starts with its label, and a benchmark with "s".
-_OWN_LOG = re.compile(rb"(Error: )?\w+( \(.+\))?: |s\th:m:s|\Z")
+# Every line that a job can begin its log with starts with its label.
+_OWN_LOG = re.compile(rb"(Error: )?\w+( \(.+\))?: |\Z")
 
 
 def dataset_folders(studies: Collection[str]) -> list[Path]:
@@ -38,10 +38,9 @@ def refuse_foreign(steps: Sequence[Step]) -> None:
         if output.exists() and Record.of(output) is None
     ]
     foreign += [
-        log
+        step.log
         for step in steps
-        for log in (step.log, *step.benchmarks)
-        if log.exists() and not _OWN_LOG.match(log.read_bytes())
+        if step.log.exists() and not _OWN_LOG.match(step.log.read_bytes())
     ]
     if foreign:
         raise InputError(

@@ -29,7 +29,6 @@ class Step:
     outputs: list[Path]
     inputs: list[Path]
     log: Path
-    benchmarks: list[Path]
     recipe: Callable[[], str]
 
 
@@ -50,7 +49,6 @@ class Plan:
             outputs=_paths(rule.output, wildcards),
             inputs=earlier_results(_paths(self._rules[rule], wildcards)),
             log=_paths(rule.log, wildcards)[0],
-            benchmarks=_paths(filter(None, [rule.benchmark]), wildcards),
             recipe=lambda: rule.params.recipe(SimpleNamespace(**wildcards)),
         )
 

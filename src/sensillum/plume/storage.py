@@ -53,9 +53,14 @@ class Frames:
 
 
 def write(
-    path: Path, frames: Frames, attributes: Mapping[str, Any], progress: str | None = None
+    path: Path,
+    frames: Frames,
+    attributes: Mapping[str, Any],
+    progress: str | None = None,
+    *,
+    compressed: bool = True,
 ) -> None:
-    """Stream frames into compressed, chunked netCDF, holding one chunk of them at a time."""
+    """Stream frames into chunked netCDF, holding one chunk of them at a time."""
     with netCDF4.Dataset(path, "w") as file:
         space = _write_coordinates(file, frames)
         count, shape = len(frames.coordinates["time"]), list(space.values())
@@ -65,7 +70,7 @@ def write(
         )
         for name, long_name in frames.fields.items():
             stored = file.createVariable(
-                name, frames.dtype, ("time", *space), "zlib", complevel=1,
+                name, frames.dtype, ("time", *space), "zlib" if compressed else None, complevel=1,
                 chunksizes=(depth, *plane), fill_value=np.nan,
             )  # fmt: skip
             stored.setncatts({"long_name": long_name, "units": frames.units.get(name, "1")})
