@@ -8,7 +8,7 @@ from sensillum.pipeline.job import Job
 from sensillum.pipeline.presentation import DrawParameters
 from sensillum.plot.numbers import Row, rows_of
 from sensillum.plot.previews import preview
-from sensillum.plot.style import label_source, save, set_width, styled
+from sensillum.plot.style import finish, label_source, save, set_width, styled
 
 
 def main(job: Job, given: DrawParameters) -> None:
@@ -19,6 +19,7 @@ def main(job: Job, given: DrawParameters) -> None:
         set_width(figure, given["width"])
         if given["footer"]:
             label_source(figure, origin.dataset, origin.evidence, origin.caveat)
+        finish(figure)
         for path in job.outputs.values():
             with whole(path) as partial:
                 if path.suffix == ".csv":

@@ -3,7 +3,7 @@ import pytest
 import xarray as xr
 
 from sensillum.plot.plume.plume_statistics import draw
-from sensillum.plot.style import save, styled
+from sensillum.plot.style import finish, save, styled
 from sensillum.plume.durations import duration_statistics
 from sensillum.plume.orientation import Orientation
 from sensillum.plume.record import Record
@@ -80,4 +80,5 @@ def test_what_a_record_cannot_show_is_missing(tmp_path, times, strength):
     assert found["law_decades"].isnull().all()
     assert found["peak"].notnull().all() == bool(strength)
     with styled():
-        save(draw(found), tmp_path / "figure.svg", "svg")
+        finish(figure := draw(found))
+        save(figure, tmp_path / "figure.svg", "svg")

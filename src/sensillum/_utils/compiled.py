@@ -8,7 +8,9 @@ import numba
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy"}
+# No kernel is passed to another as a value, and the wrapper for that takes a tenth of compiling.
+_COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"cache": True, "nogil": True, **_COMMON}
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -33,7 +35,7 @@ def threaded_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a piece of a kernel into its callers, so that their loops still vectorise."""
-    compiled = numba.njit(error_model="numpy", forceinline=True, fastmath={"contract"})(function)
+    compiled = numba.njit(**_COMMON, forceinline=True, fastmath={"contract"})(function)
     return cast(Callable[P, R], compiled)
 
 

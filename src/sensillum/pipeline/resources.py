@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 MOST_THREADS = 8
-# Less work than this gains nothing from another thread, which would only keep other jobs waiting.
-SECONDS_PER_THREAD = 4
+# Small steps work on small arrays, so their threads mostly wait for Python's lock. Each would only
+# keep another job from starting.
+SECONDS_PER_THREAD = 30
 # A job that outlasts its time is lost.
 SAFETY = 4
 LEAST_MINUTES = 15

@@ -16,6 +16,6 @@ def preview(path: Path) -> bytes:
             image.save(written, "webp", save_all=True, quality=35, method=0)
         else:
             small = image.convert("RGB")
-            small.thumbnail(MOST_PIXELS)
+            small.thumbnail(MOST_PIXELS, Image.Resampling.HAMMING)
             small.save(written, "webp", quality=62, method=2)
     return written.getvalue()

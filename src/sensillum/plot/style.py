@@ -10,7 +10,7 @@ import matplotlib.style
 import xarray as xr
 from matplotlib import font_manager
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, FigureBase, SubFigure
 from matplotlib.ticker import LogFormatter, LogLocator, NullFormatter
 
@@ -142,7 +142,9 @@ def plain_logarithmic_ticks(figure: Figure) -> None:
             return f"{value:g}"
         return "10" + str(round(exponent)).translate(powers)
 
-    for axis in figure.findobj(Axis):
+    # Searching the figure for them would first make every tick.
+    panels = [panel for axes in figure.axes for panel in (axes, *axes.child_axes)]
+    for axis in (axis for panel in panels for axis in (panel.xaxis, panel.yaxis)):
         if isinstance(axis.get_major_formatter(), LogFormatter):
             low, high = sorted(axis.get_view_interval())
             if high < 100 * low:
@@ -164,7 +166,18 @@ def label_source(figure: Figure, dataset: str, evidence: str, caveat: str = "") 
 
 def save(figure: Figure, path: Path, kind: str) -> None:
     """Save without a date, so that the same results give the same file."""
-    plain_logarithmic_ticks(figure)
     figure.savefig(path, format=kind, **_SAVING[kind])
-    # Further formats then get the same layout, and sooner.
-    figure.set_layout_engine("none")
+
+
+def finish(figure: Figure) -> None:
+    """Lay a figure out once for all formats. Saving would otherwise draw it twice for each."""
+    plain_logarithmic_ticks(figure)
+    if isinstance(dpi := matplotlib.rcParams["savefig.dpi"], float):
+        figure.set_dpi(dpi)
+    FigureCanvasAgg(figure)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with matplotlib.rc_context(
+        {"figure.autolayout": False, "figure.constrained_layout.use": False}
+    ):
+        figure.set_layout_engine(None)

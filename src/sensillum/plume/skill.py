@@ -141,6 +141,6 @@ def best_of(family: Sequence[str], skills: dict[str, Skill]) -> str:
 
 
 def _variance(distances: Floats) -> Floats:
-    return np.where(
-        np.ptp(distances, axis=0) > 1e-9 * distances.max(axis=0), distances.var(axis=0), np.nan
+    return np.array(
+        [column.var() if np.ptp(column) > 1e-9 * column.max() else np.nan for column in distances.T]
     )
