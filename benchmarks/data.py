@@ -10,6 +10,7 @@ from scipy.ndimage import gaussian_filter
 from sensillum.decoding.position.simulated import simulate_track
 from sensillum.spikes import simulate_antennal_lobe
 from tests.reference.nek5000 import box_nodes, write_metafile, write_snapshot
+from tests.reference.signals import cosine_cells, smooth_signal
 
 SEED = 11
 
@@ -35,6 +36,34 @@ def track_tables(folder: Path, units: int, seconds: float) -> tuple[Path, Path]:
     )
     for path, columns in zip(paths, tables, strict=True):
         pd.DataFrame(columns).to_csv(path, index=False)
+    return paths
+
+
+def signal_tables(folder: Path, units: int, seconds: float) -> tuple[Path, Path]:
+    """Write a hand's velocity at 50 Hz, and the spikes of cells that are tuned to it."""
+    rng, step = np.random.default_rng(SEED), 0.02
+    signal = smooth_signal(rng, round(seconds / step))
+    counts = cosine_cells(rng, signal, units, step).astype(int)
+    bins, cells = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), units)
+    paths = folder / "cells.csv", folder / "velocity.csv"
+    tables = (
+        {"time_s": (step * (bins + rng.random(len(bins)))).round(5), "unit": cells},
+        {"time_s": step * np.arange(len(signal)), "vx": signal[:, 0], "vy": signal[:, 1]},
+    )
+    for path, columns in zip(paths, tables, strict=True):
+        pd.DataFrame(columns).to_csv(path, index=False)
+    return paths
+
+
+def sensor_tables(folder: Path, frames: int) -> tuple[Path, Path]:
+    """Write the traces of 80 sensors in `plume_file`'s plume, and their positions."""
+    plane = xr.load_dataarray(plume_file(folder, frames))[:, 0, 16:24:2, 4::8]
+    traces = plane.stack(sensor=("y", "x"))
+    names = [f"s{number}" for number in range(traces.sizes["sensor"])]
+    paths = folder / "traces.csv", folder / "sensors.csv"
+    pd.DataFrame(traces.values, traces.indexes["time"], names).to_csv(paths[0])
+    places = {"sensor": names, "x": traces["x"].values, "y": traces["y"].values}
+    pd.DataFrame(places).to_csv(paths[1], index=False)
     return paths
 
 

@@ -36,6 +36,26 @@ def _track(units: int, seconds: float) -> Case:
     return settings
 
 
+def _signal(units: int, seconds: float) -> Case:
+    def settings(folder: Path) -> dict[str, Any]:
+        spikes, signal = (path.name for path in data.signal_tables(folder, units, seconds))
+        return {"signals": {"s": {"spikes": spikes, "signal": signal}}}
+
+    return settings
+
+
+def _sensors(frames: int) -> Case:
+    def settings(folder: Path) -> dict[str, Any]:
+        traces, sensors = (path.name for path in data.sensor_tables(folder, frames))
+        return {"plumes": {"p": {"path": traces, "sensors": sensors, "source": [0, 0]}}}
+
+    return settings
+
+
+def _question(*size: int) -> Case:
+    return lambda folder: _recording(*size)(folder) | {"studies": ["classification"]}
+
+
 def _plume(frames: int, **more: Any) -> Case:
     return lambda folder: {
         "plumes": {"p": {"path": data.plume_file(folder, frames).name, "source": [0, 0]}},
@@ -61,6 +81,14 @@ CASES = {
     "recording: 10 × the neurons": _recording(6, 20, 300),
     "recording: 10 × the trials": _recording(6, 200, 30),
     "recording: 10 × the pairs": _recording(18, 20, 30),
+    "question: 6 stimuli × 20 trials × 100 neurons": _question(6, 20, 100),
+    "question: 10 × the neurons": _question(6, 20, 1000),
+    "question: 10 × the trials": _question(6, 200, 100),
+    "signal: 60 cells for 10 min": _signal(60, 600),
+    "signal: 10 × the duration": _signal(60, 6000),
+    "signal: 10 × the cells": _signal(600, 600),
+    "sensors: 80 for 2,700 frames": _sensors(2700),
+    "sensors: 10 × the frames": _sensors(27_000),
     "information: default": _model("information"),
     "information: 10 × the duration": _model("information", duration=160),
     "decoding: default": _model("decoding"),

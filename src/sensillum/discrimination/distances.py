@@ -84,21 +84,19 @@ class WeightedDistances:
 
     def kl(self, batch: Populations) -> Floats:
         self._check_tabled("kl")
-        return self._sum_kl(self._tables[_KL : _PLAIN + 1], batch)
+        return self._sum_kl(_KL, 1.0, batch)
 
     def kl_neuron(self, batch: Populations) -> Floats:
-        plain = self._tables[_PLAIN]
-        weighted = plain * self._kl_so_far[:, self._samples - 1, None] ** 2
-        return self._sum_kl(np.stack([weighted, plain]), batch)
+        return self._sum_kl(_PLAIN, self._kl_so_far[:, self._samples - 1] ** 2, batch)
 
     def area(self, batch: Populations) -> Floats:
         self._check_tabled("area")
-        out = _empty(self._tables, batch)
+        out = _zeros(self._tables, batch)
         self._sum_area(batch, out)
         return out
 
     def area_neuron(self, batch: Populations) -> Floats:
-        plain, out = self._tables[_PLAIN], _empty(self._tables, batch)
+        plain, out = self._tables[_PLAIN], _zeros(self._tables, batch)
         area = np.sort(self._area[:, : self._samples], axis=1)
         shifts = self._shifts(batch, self._samples)
         sums.sum_with_clipped_means(plain, area, shifts, NEGLIGIBLE_WEIGHT, *batch, out)
@@ -108,11 +106,13 @@ class WeightedDistances:
         if weights not in self._timed:
             raise LookupError(f"No decoder's entry asked for timed {weights} weights.")
 
-    def _sum_kl(self, weighted_and_plain: Floats, batch: Populations) -> Floats:
+    def _sum_kl(self, slot: int, by_neuron: Floats | float, batch: Populations) -> Floats:
+        """Weigh a population equally if none of its neurons has any weight."""
         informed = _totals(self._kl_so_far[:, self._samples - 1], batch) > 0
-        use = np.array([informed] if informed.all() else [informed, ~informed], dtype=float)
-        out = _empty(self._tables, batch)
-        sums.sum_populations(weighted_and_plain[: len(use)], use, *batch, out)
+        factors, out = np.ones((2, len(self._rates))), _zeros(self._tables, batch)
+        factors[0] = by_neuron
+        use = np.array([informed, ~informed], dtype=float)
+        sums.sum_populations(self._tables, np.array([slot, _PLAIN]), factors, use, *batch, out)
         return out
 
     def _shifts(self, batch: Populations, samples: Integers | int) -> Floats:
@@ -138,7 +138,8 @@ class WeightedDistances:
         at_base = clipped(self._base - shifts)
         at_levels = clipped(np.subtract.outer(self._levels, shifts))
         use = np.array([at_base**2, 2 * at_base, np.ones_like(shifts), *at_levels**2])
-        sums.sum_populations(self._tables[_MOMENTS:], use, *batch, out)
+        slots, factors = _MOMENTS + np.arange(len(use)), np.ones((len(use), len(self._rates)))
+        sums.sum_populations(self._tables, slots, factors, use, *batch, out)
         # Where clipping reaches past the tabled levels, only the plain sum is left.
         for order, size in np.argwhere(shifts > self._base):
             neurons = batch.orders[order, : batch.sizes[size]]
@@ -153,13 +154,14 @@ class WeightedDistances:
 
 def summed(table: Floats, batch: Populations) -> Floats:
     """Add a table (neuron, comparison) over each population, as (order, size, comparison)."""
-    out = _empty(table, batch)
-    sums.sum_populations(table[None], np.ones((1, *out.shape[:2])), *batch, out)
+    out = _zeros(table, batch)
+    factors, coefficients = np.ones((1, len(table))), np.ones((1, *out.shape[:2]))
+    sums.sum_populations(table[None], np.array([0]), factors, coefficients, *batch, out)
     return out
 
 
-def _empty(tables: Floats, batch: Populations) -> Floats:
-    return np.empty((len(batch.orders), len(batch.sizes), tables.shape[-1]))
+def _zeros(tables: Floats, batch: Populations) -> Floats:
+    return np.zeros((len(batch.orders), len(batch.sizes), tables.shape[-1]))
 
 
 def _totals(by_neuron: Floats, batch: Populations) -> Floats:

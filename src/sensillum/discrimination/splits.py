@@ -32,7 +32,9 @@ def distance_errors(
     """
     comparisons, errors = len(compared.first), []
     for group in groups:
-        orders = max(1, BATCH_VALUES // (len(group.sizes) * comparisons))
+        # Large populations cost most in reading their tables, which a batch does only once.
+        rows_at_once = max(BATCH_VALUES // comparisons, group.sizes[-1] // 4)
+        orders = max(1, rows_at_once // len(group.sizes))
         total = np.zeros(len(group.sizes))
         for first in range(0, len(group.orders), orders):
             batch = Populations(group.orders[first : first + orders], group.sizes)

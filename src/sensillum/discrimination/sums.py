@@ -8,6 +8,8 @@ from sensillum._utils.compiled import kernel, reordered_kernel
 # Tables that one pass over a pair of trials serves, with their sums in registers.
 AT_ONCE = 5
 VECTOR = 8
+# So many comparisons of a large table stay in the cache while every population takes its part.
+STRIP = 256
 
 
 @reordered_kernel
@@ -75,28 +77,41 @@ def add_samples(
 
 @kernel
 def sum_populations(
-    tables: Floats, coefficients: Floats, orders: Integers, sizes: Integers, out: Floats
+    tables: Floats,
+    slots: Integers,
+    factors: Floats,
+    coefficients: Floats,
+    orders: Integers,
+    sizes: Integers,
+    out: Floats,
 ) -> None:
-    """Sum each table over nested populations, then combine the tables.
+    """Sum terms over nested populations, and add them to `out` with their coefficients.
 
-    Shapes: tables (table, neuron, comparison); coefficients (table, order, size);
-    out (order, size, comparison).
+    A term is the table that its slot names, times a factor for each neuron.
+
+    Shapes: tables (slot, neuron, comparison); slots (term,); factors (term, neuron);
+    coefficients (term, order, size); out (order, size, comparison).
     """
-    sums = np.empty((len(tables), out.shape[2]))
-    for order in range(len(orders)):
-        sums.fill(0)
-        for size in range(len(sizes)):
-            for c in range(out.shape[2]):
-                out[order, size, c] = 0
-            for table in range(len(tables)):
-                for rank in range(sizes[size - 1] if size else 0, sizes[size]):
-                    neuron = orders[order, rank]
-                    for c in range(out.shape[2]):
-                        sums[table, c] += tables[table, neuron, c]
-                coefficient = coefficients[table, order, size]
-                if coefficient:
-                    for c in range(out.shape[2]):
-                        out[order, size, c] += coefficient * sums[table, c]
+    sums = np.empty(STRIP)
+    for term in range(len(slots)):
+        for start in range(0, out.shape[2], STRIP):
+            first, width = np.uint64(start), min(STRIP, out.shape[2] - start)
+            for order in range(len(orders)):
+                needed = 0
+                for size in range(len(sizes)):
+                    needed = size + 1 if coefficients[term, order, size] else needed
+                for c in range(width):
+                    sums[c] = 0
+                for size in range(needed):
+                    for rank in range(sizes[size - 1] if size else 0, sizes[size]):
+                        slot, neuron = slots[term], orders[order, rank]
+                        factor = factors[term, neuron]
+                        for c in range(width):
+                            sums[c] += factor * tables[slot, neuron, first + np.uint64(c)]
+                    coefficient = coefficients[term, order, size]
+                    if coefficient:
+                        for c in range(width):
+                            out[order, size, first + np.uint64(c)] += coefficient * sums[c]
 
 
 @kernel
