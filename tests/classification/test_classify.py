@@ -147,6 +147,14 @@ def test_tied_column_is_named_and_balancing_removes_it(rng):
     assert not balanced.cautions
 
 
+def test_the_column_that_the_stimulus_came_from_is_no_confound(rng):
+    labels = shuffled_labels(rng, 60, 2)
+    activity = session(rng, labels)
+    activity["stimulus"] = activity["odour"]
+    for column in ("stimulus", "odour"):
+        assert not classify(activity, column, repeats=1, permutations=0).cautions
+
+
 def test_label_tied_to_time_is_named(rng):
     labels = (rng.random(200) < np.linspace(0.2, 0.8, 200)).astype(int)
     with pytest.warns(UserWarning, match="odour is tied to time"):

@@ -178,7 +178,7 @@ def test_the_command_that_the_page_gives_exports_a_figures_numbers(project):
     given = html.unescape(
         re.search(r"<code>(sensillum run [^<]*overfitting.csv.*?)</code>", page)[1]
     )
-    assert "[1/1] lab 1: exporting overfitting" in run(project, *shlex.split(given)[2:])
+    assert "[1/1] lab 1: exporting overfitting.csv" in run(project, *shlex.split(given)[2:])
     shown = pd.read_csv(project / FIGURES["overfitting"].path("lab 1", "csv"))
     controls = xr.load_dataset(project / "results/discrimination/lab 1/controls.nc")
     curve = controls["error"].sel(labels="shuffled", scoring="in_sample", decoder="kl")

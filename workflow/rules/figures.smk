@@ -46,7 +46,7 @@ for figure in FIGURES.values():
                     modules=[figure.module_file],
                 ),
             message:
-                f"{{wildcards.dataset}}: {action}ing {figure.name}"
+                f"{{wildcards.dataset}}: {action}ing {figure.name}{suffix.replace('kind', 'wildcards.kind')}"
             shell:
                 COMMAND
 

@@ -60,6 +60,9 @@ def tied_columns(session: Session, labels: Integers, skipped: set[str]) -> list[
         # A recording's stimulus may be the label under another name, or be made from it.
         if name == "stimulus" and ((table > 0).sum(axis=1) == 1).all():
             continue
+        # And where the stimulus is the label, it may have been copied from this column.
+        if "stimulus" in skipped and np.array_equal(text, as_text(session.trials["stimulus"])):
+            continue
         if len(levels) > MOST_CATEGORIES and values.dtype.kind in "iuf":
             found = _ranks_differ(labels[known], values[known].astype(float))
         else:
