@@ -3,8 +3,10 @@
 import csv
 import re
 
+import numpy as np
 import pytest
 import xarray as xr
+from PIL import Image
 
 from sensillum.pipeline.findings import Findings
 from sensillum.studies.registry import FIGURES, STUDIES
@@ -32,6 +34,13 @@ def test_every_figure_is_on_the_page_and_labelled_as_simulated(results):
     # Only the rat's movement is real.
     assert page.count('<figcaption><span class="tag simulated">') == page.count("<figcaption>") - 1
     assert not planned(results.parent)
+
+
+def test_no_figure_is_cut_off_at_its_edge(results):
+    for path in results.glob("figures/*/*/*.png"):
+        with Image.open(path) as image:
+            grey = np.asarray(image.convert("L"))
+        assert min(grey[[0, -1]].min(), grey[:, [0, -1]].min()) == 255, path.name
 
 
 def test_every_study_has_claims(results):

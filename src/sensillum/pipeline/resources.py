@@ -9,6 +9,8 @@ MOST_THREADS = 8
 # Small steps work on small arrays, so their threads mostly wait for Python's lock. Each would only
 # keep another job from starting.
 SECONDS_PER_THREAD = 30
+# Threads that stay in compiled code pay sooner.
+COMPILED_SECONDS_PER_THREAD = 4
 # A job that outlasts its time is lost.
 SAFETY = 4
 LEAST_MINUTES = 15
@@ -37,6 +39,7 @@ class Workload(NamedTuple):
     pieces: int
     megabytes: float
     megabytes_per_thread: float = 0
+    seconds_per_thread: float = SECONDS_PER_THREAD
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Sizing:
 
     def threads(self, wildcards: Any) -> int:
         work = self.of_one_job(wildcards)
-        return max(min(math.ceil(work.seconds / SECONDS_PER_THREAD), work.pieces, MOST_THREADS), 1)
+        wanted = math.ceil(work.seconds / work.seconds_per_thread)
+        return max(min(wanted, work.pieces, MOST_THREADS), 1)
 
     def minutes(self, wildcards: Any) -> float:
         """Count on no gain from threads."""

@@ -18,6 +18,7 @@ from sensillum._utils.errors import InputError, suggestion
 
 WIDTH = 7.2
 FONT_SIZE = 7
+MOST_LAYOUTS = 3
 
 # Okabe and Ito's palette.
 BLUE = "#0072B2"
@@ -176,8 +177,17 @@ def finish(figure: Figure) -> None:
         figure.set_dpi(dpi)
     FigureCanvasAgg(figure)
     if engine := figure.get_layout_engine():
-        engine.execute(figure)
+        # New room can bring longer tick labels, which push an axis's label over the edge.
+        for _ in range(MOST_LAYOUTS):
+            engine.execute(figure)
+            if _fits(figure):
+                break
     with matplotlib.rc_context(
         {"figure.autolayout": False, "figure.constrained_layout.use": False}
     ):
         figure.set_layout_engine(None)
+
+
+def _fits(figure: Figure) -> bool:
+    drawn = figure.get_tightbbox()
+    return bool((drawn.min >= 0).all() and (drawn.max <= figure.get_size_inches()).all())

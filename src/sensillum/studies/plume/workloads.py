@@ -7,7 +7,7 @@ from functools import cache
 from sensillum.flow.case import Case
 from sensillum.nek5000.names import FIELD_NAME
 from sensillum.pipeline.chunks import Division
-from sensillum.pipeline.resources import Sizing, Workload
+from sensillum.pipeline.resources import COMPILED_SECONDS_PER_THREAD, Sizing, Workload
 from sensillum.plume.options import MEMORY, MOST_GRID_POINTS
 from sensillum.studies.plume.settings import Settings
 
@@ -44,7 +44,8 @@ def flow_sizing(settings: Settings) -> Sizing:
         cells, frames = math.prod(case.grid), case.spin_up + case.frames
         side_views = 12e-6 * case.grid[0] * case.grid[2] * case.frames
         seconds = 6e-9 * cells * frames * case.steps_per_frame
-        return Workload(seconds, case.grid[2] // 4, 5e-4 * cells + side_views)
+        megabytes = 5e-4 * cells + side_views
+        return Workload(seconds, case.grid[2] // 4, megabytes, 0, COMPILED_SECONDS_PER_THREAD)
 
     return Sizing(workload)
 
