@@ -22,7 +22,7 @@ lint: .venv/installed-lint
 	$(BIN)/python -m snakefmt --check Snakefile workflow/rules
 	$(BIN)/python -m snakemake --lint
 
-benchmark: .venv/installed-benchmark
+benchmark: .venv/installed-test .venv/installed-benchmark
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # The gallery shows the run in RESULTS or, without that, a new one.
