@@ -5,7 +5,7 @@ import xarray as xr
 from sensillum import InputError
 from sensillum.discrimination import design, distances, sweep
 from sensillum.discrimination.decoders import DECODERS, EVERY_DECODER, Classifier, Distance
-from sensillum.spikes import Recording, convolve, read
+from sensillum.spikes import Recording, convolve, read, simulate_antennal_lobe
 from tests.making import as_rates
 from tests.reference import discrimination as reference
 
@@ -87,6 +87,16 @@ def test_equals_the_plain_reference(case, scoring):
 def test_area_is_exact_when_clipping_passes_the_tabled_levels(monkeypatch, levels):
     monkeypatch.setattr(distances, "MOST_LEVELS", levels)
     assert_equals_reference(as_rates(*clipped_area(np.random.default_rng(2))), "held_out", ["area"])
+
+
+@pytest.mark.parametrize("scoring", ["held_out", "in_sample"])
+def test_small_populations_score_alike_with_and_without_the_undrawn_neurons(scoring):
+    rates = convolve(simulate_antennal_lobe(np.random.default_rng(3), 2, 60, 8), (0, 0.2))
+    few, with_all = (
+        sweep(rates, population_sizes=sizes, populations=2, splits=2, scoring=scoring).error
+        for sizes in ([1, 3], [1, 3, 60])
+    )
+    np.testing.assert_allclose(few, with_all.sel(population_size=[1, 3]), atol=1e-12)
 
 
 def test_a_decoder_is_one_entry_and_returns_its_own_numbers(monkeypatch):

@@ -46,6 +46,15 @@ def draw_populations(
     return groups
 
 
+def among_drawn(drawn: list[list[Populations]]) -> tuple[Integers, list[list[Populations]]]:
+    """Return the neurons that any population holds, and the populations as positions in those."""
+    used = np.unique(np.concatenate([group.orders.ravel() for split in drawn for group in split]))
+    return used, [
+        [Populations(used.searchsorted(group.orders), group.sizes) for group in split]
+        for split in drawn
+    ]
+
+
 def draw_halves(seed: int, split: int, pair: Trials) -> tuple[Half, Half]:
     """Draw two disjoint halves, each with equally many trials of both stimuli.
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -113,6 +114,10 @@ def sweep_work(
     grid = Grid(sizes.tolist(), populations, len(distinct_samples))
     _check_workload(responses.extent.sweep(grid, splits))
     drawn = [design.draw_populations(seed, i, neurons, sizes, populations) for i in range(splits)]
+    used, among_used = design.among_drawn(drawn)
+    if sizes[-1] < len(used) < neurons / 2:
+        # Small populations of a large recording need only their own neurons' tables.
+        responses, drawn = replace(responses, rates=responses.rates.isel(neuron=used)), among_used
     plan = Plan(decoders, drawn, distinct_samples, scoring, seed)
 
     def compute(piece: tuple[int, range]) -> Floats:
