@@ -12,12 +12,12 @@ from sensillum.discrimination.options import (
     SPLITS_PER_SHUFFLE,
 )
 
-# Nanoseconds for one pair and split with every decoder, fitted on a busy machine.
-PER_SPLIT = 6e6
-PER_RATE = 60  # for each neuron, sample and trial
-PER_SAMPLE = 0.6  # for each neuron and sample, times the trials squared
-PER_MEMBER = 17  # for each member of a population, duration and comparison of two trials
-PER_POPULATION = 8  # for each population and duration, times the trials squared
+# Nanoseconds for one pair and split with every decoder, fitted by `benchmarks.workload`.
+PER_SPLIT = 3e6
+PER_RATE = 30  # for each neuron, sample and trial
+PER_SAMPLE = 0.3  # for each neuron and sample, times the trials squared
+PER_MEMBER = 8.5  # for each member of a population, duration and comparison of two trials
+PER_POPULATION = 4  # for each population and duration, times the trials squared
 
 
 def cheaper_splits(trials: int, splits: int, most: int) -> int:
