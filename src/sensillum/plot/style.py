@@ -189,5 +189,5 @@ def finish(figure: Figure) -> None:
 
 
 def _fits(figure: Figure) -> bool:
-    drawn = figure.get_tightbbox()
-    return bool((drawn.min >= 0).all() and (drawn.max <= figure.get_size_inches()).all())
+    drawn, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
+    return bool(min(drawn.x0, drawn.y0, width - drawn.x1, height - drawn.y1) >= 0)

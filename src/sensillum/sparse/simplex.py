@@ -82,7 +82,8 @@ def solve(
         for i in range(size):
             basis[i], sign[i], lengths[i] = start.columns[i], start.signs[i], start.metric[i, i]
             scale += inputs[problem, i] ** 2
-        outcome, used = TIED if starts_tied else SOLVED, np.int64(0)
+        # A literal 0 would have numba compile `_pivot` twice.
+        outcome, used = TIED if starts_tied else SOLVED, int(np.int64(0))
         leaving = _most_infeasible(x, sign, lengths, FEASIBLE**2 * scale, vectors[4])
         if leaving >= 0:
             for j in range(count):
