@@ -147,7 +147,7 @@ def test_logic_reruns_its_dependants_and_comments_rerun_nothing(project, tmp_pat
         "draw_duration",
         "page",
     }
-    rerun = after_edit("discrimination/sums.py", "sums.fill(0)", "sums[:] = 0")
+    rerun = after_edit("discrimination/sums.py", "weights.fill(0)", "weights[:] = 0")
     assert {"sweep", "shuffle_labels", "measure_contrasts"} <= rerun
     assert not {"convolve", "fit_weights", "draw_wed_method"} & rerun
 
