@@ -22,7 +22,7 @@ class LogHandler(LogHandlerBase):
 
     def __post_init__(self) -> None:
         self._steps: dict[int, str] = {}
-        self._total = 0
+        self._total = self._targets = 0
 
     def emit(self, record: logging.LogRecord) -> None:
         line = self.format(record) if self.common_settings.dryrun else self._line(record)
@@ -33,10 +33,12 @@ class LogHandler(LogHandlerBase):
         fields: dict[str, Any] = vars(record)
         event, text = fields.get("event"), record.getMessage()
         if event == LogEvent.RUN_INFO:
-            # The target itself counts as a job, and is no step.
-            self._total = fields["stats"]["total"] - 1
+            # A target that is named, and not a file, counts as a job but is no step.
+            rules = fields["stats"]
+            self._targets = sum(name == "all" or f"draw_{name}" in rules for name in rules)
+            self._total = rules["total"] - self._targets
         elif event == LogEvent.PROGRESS:
-            self._total = fields["total"] - 1
+            self._total = fields["total"] - self._targets
         elif event == LogEvent.JOB_INFO and fields["rule_msg"]:
             self._steps[fields["jobid"]] = fields["rule_msg"]
             total = max(self._total, len(self._steps))

@@ -4,20 +4,20 @@ Loading them takes longer than most jobs. The rule's own process, which Snakemak
 hands over its arguments, environment and terminal, and passes on the exit status.
 """
 
+import atexit
 import gc
 import json
 import os
 import runpy
 import signal
 import socket
-import socketserver
 import struct
 import sys
 import threading
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import NoReturn
 
 from sensillum.pipeline.locations import SCRIPTS
 
@@ -50,39 +50,58 @@ def hand_over(address: str, arguments: list[str]) -> int:
         return int(connection.recv(8) or 128 + 9)
 
 
-class _Job(socketserver.BaseRequestHandler):
-    server: "_Server"
-
-    def handle(self) -> None:
-        from sensillum.pipeline.execution import execute
-
-        for theirs, ours in zip(self.server.terminal, (sys.stdout, sys.stderr), strict=True):
-            os.dup2(theirs, ours.fileno())
-        os.environ.update(self.server.environment)
-        _end_with(self.request.fileno())
-        status = execute(self.server.arguments)
-        sys.stdout.flush()
-        self.request.sendall(str(status).encode())
-
-
-class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
-    request_queue_size = max_children = 1024
-
-    def verify_request(self, request: Any, client_address: object) -> bool:
-        """Admit only this user's jobs."""
-        peer = request.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("iII"))
-        return bool(struct.unpack("iII", peer)[1] == os.geteuid())
-
-    def process_request(self, request: Any, client_address: Any) -> None:
-        _, self.terminal, *_ = socket.recv_fds(request, 1, 2)
-        try:
-            with request.makefile("rb") as words:
-                step, self.arguments, self.environment = json.loads(words.readline())
-            _load_for(step)
-            super().process_request(request, client_address)
-        finally:
-            for descriptor in self.terminal:
+def _serve(listener: socket.socket) -> None:
+    job = _Job()
+    while True:
+        connection, _ = listener.accept()
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+        with connection:
+            if not _is_this_users(connection):
+                continue
+            _, terminal, *_ = socket.recv_fds(connection, 1, 2)
+            with connection.makefile("rb") as stream:
+                request = stream.readline()
+            # A launcher that was killed has sent less than a line.
+            if request.endswith(b"\n"):
+                step, arguments, environment = json.loads(request)
+                _load_for(step)
+                if os.fork() == 0:
+                    os.environ.update(environment)
+                    job.run(connection, terminal, arguments)
+            for descriptor in terminal:
                 os.close(descriptor)
+
+
+def _is_this_users(connection: socket.socket) -> bool:
+    peer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("iII"))
+    return bool(struct.unpack("iII", peer)[1] == os.geteuid())
+
+
+class _Job:
+    """A job leaves by Python's own exit, which ends any workers that a user's code has started."""
+
+    def __init__(self) -> None:
+        self._launcher: socket.socket | None = None
+        self._status = 1
+        # Registered before any library's handler, and so run after them all.
+        atexit.register(self._report)
+
+    def run(self, launcher: socket.socket, terminal: list[int], arguments: list[str]) -> NoReturn:
+        for theirs, ours in zip(terminal, (sys.stdout, sys.stderr), strict=True):
+            os.dup2(theirs, ours.fileno())
+        self._launcher = launcher.dup()
+        _end_with(self._launcher.fileno())
+        self._status = import_module("sensillum.pipeline.execution").execute(arguments)
+        sys.exit(self._status)
+
+    def _report(self) -> None:
+        sys.stdout.flush()
+        if self._launcher:
+            self._launcher.sendall(str(self._status).encode())
+        # All that is left is to unload the libraries, which is slow.
+        os._exit(self._status)
 
 
 @cache
@@ -112,7 +131,5 @@ def _end_with(descriptor: int) -> None:
 if __name__ == "__main__":
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    server = _Server("", _Job, bind_and_activate=False)
-    server.socket = socket.socket(fileno=int(sys.argv[1]))
     _end_with(sys.stdin.fileno())
-    server.serve_forever()
+    _serve(socket.socket(fileno=int(sys.argv[1])))
