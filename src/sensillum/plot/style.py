@@ -176,7 +176,7 @@ def finish(figure: Figure) -> None:
     if isinstance(dpi := matplotlib.rcParams["savefig.dpi"], float):
         figure.set_dpi(dpi)
     FigureCanvasAgg(figure)
-    if engine := figure.get_layout_engine():
+    if figure.axes and (engine := figure.get_layout_engine()):
         # New room can bring longer tick labels, which push an axis's label over the edge.
         for _ in range(MOST_LAYOUTS):
             engine.execute(figure)
