@@ -27,7 +27,8 @@ class LogHandler(LogHandlerBase):
     def emit(self, record: logging.LogRecord) -> None:
         line = self.format(record) if self.common_settings.dryrun else self._line(record)
         if line:
-            print(line, file=sys.stderr, flush=True)
+            # A job's progress bar may hold the terminal's last line.
+            print("\r\033[K" * sys.stderr.isatty() + line, file=sys.stderr, flush=True)
 
     def _line(self, record: logging.LogRecord) -> str:
         fields: dict[str, Any] = vars(record)
